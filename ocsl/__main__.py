@@ -1,0 +1,5 @@
+import sys
+
+from ocsl.cli.main import main
+
+sys.exit(main())

@@ -1,0 +1,143 @@
+"""The Python interface. `docs/python.md` is its manual."""
+
+from collections.abc import Iterator, Mapping
+from fractions import Fraction
+from typing import Any
+
+from attrs import evolve, frozen
+
+from ocsl import game, results
+from ocsl.diagnostics import Fault
+from ocsl.loading import RulesName
+from ocsl.render.data import trace_data
+from ocsl.render.explanation import explain
+from ocsl.results import to_python
+from ocsl.rules import Ruleset
+from ocsl.source import Source
+from ocsl.syntax.lexer import read_lines
+
+
+class Odds(Mapping[Any, Fraction]):
+    """Each outcome with its chance, in natural order. Refusals are under `"refused"`."""
+
+    def __init__(self, found: results.Distribution) -> None:
+        self._found = found
+        self._chances: dict[Any, Fraction] = {}
+        for value, chance in found.lines():
+            key = to_python(value, found.half_months)
+            self._chances[key] = self._chances[key] + chance if key in self._chances else chance
+
+    def __getitem__(self, value: Any) -> Fraction:
+        return self._chances[value]
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self._chances)
+
+    def __len__(self) -> int:
+        return len(self._chances)
+
+    def __repr__(self) -> str:
+        return f"Odds({self._chances!r}" + (")" if self.exact else f", samples={self.samples})")
+
+    @property
+    def exact(self) -> bool:
+        return self._found.samples is None
+
+    @property
+    def samples(self) -> int | None:
+        return self._found.samples
+
+    @property
+    def mean(self) -> Fraction | None:
+        """None unless every outcome is a number."""
+        mean = self._found.mean
+        return Fraction(mean) if isinstance(mean, int | Fraction) else None
+
+    def bounds(self, value: Any) -> tuple[Fraction, Fraction]:
+        """The 95% bounds of a sampled chance; for an exact one, the chance twice."""
+        return self._found.bounds(self._chances.get(value, Fraction(0)))
+
+
+@frozen
+class Roll:
+    value: Any
+    trace: list[dict[str, Any]]
+    explanation: str
+
+
+class Game:
+    """Made by `Rules.new_game`."""
+
+    def __init__(self, playing: game.Game) -> None:
+        self._game = playing
+
+    @property
+    def seed(self) -> int:
+        return self._game.seed
+
+    def run(self, lines: str) -> list[str]:
+        """Runs statements, one to a line, and gives what the rules said. Stops at the first error."""
+        source, said = Source("<line>", lines), []
+        for line in read_lines(source.whole(), rows=False):
+            if line.fault:
+                raise line.fault
+            report = self._game.execute(line.tokens[0].span.through(line.tokens[-1].span))
+            if report.error:
+                raise report.error
+            said += [event.label for event in report.events if event.kind == "say"]
+        return said
+
+    def odds(self, query: str, *, exact: bool = False, samples: int | None = None) -> Odds:
+        """`exact` refuses to sample; `samples` insists on it."""
+        return Odds(_single(self._game.odds(query, self._method(exact, samples)), query))
+
+    def grid(self, query: str, *, exact: bool = False, samples: int | None = None) -> dict[tuple[Any, ...], Odds]:
+        """The odds of a query that ends in `for`, by the values of its names."""
+        found = self._game.odds(query, self._method(exact, samples))
+        cells = found.cells if isinstance(found, results.Grid) else [((), found)]
+        return {to_python(values, found.half_months): Odds(cell) for values, cell in cells}
+
+    def roll(self, query: str) -> Roll:
+        """One result. It uses up the game's dice, and changes nothing else."""
+        before = self._game.moment
+        rolled = self._game.roll(query)
+        if isinstance(rolled, results.Grid):
+            self._game.moment = before
+            raise Fault("`roll` gives one result, so its query cannot end in `for`", game.as_span(query))
+        return Roll(
+            to_python(rolled.value, rolled.half_months),
+            trace_data(rolled.trace, rolled.half_months),
+            "\n".join(explain(rolled)),
+        )
+
+    def _method(self, exact: bool, samples: int | None) -> Any:
+        if samples is not None and (exact or samples < 1):
+            raise Fault("`samples` must be 1 or more, and cannot go with `exact`")
+        return evolve(self._game.method, exact=exact, samples=samples)
+
+
+def _single(found: results.Distribution | results.Grid, query: str) -> results.Distribution:
+    if isinstance(found, results.Grid):
+        raise Fault(
+            "a query that ends in `for` has many answers", game.as_span(query), "Ask for them with `game.grid(...)`."
+        )
+    return found
+
+
+class Rules:
+    """Made by `load`."""
+
+    def __init__(self, rules: Ruleset) -> None:
+        self._rules = rules
+
+    @property
+    def title(self) -> str:
+        return self._rules.program.title
+
+    def new_game(self, seed: int | None = None) -> Game:
+        return Game(game.Game(self._rules, game.fresh_seed() if seed is None else seed))
+
+
+def load(*rules: RulesName) -> Rules:
+    """Loads and checks paths or bundled names, each laid over those before it."""
+    return Rules(Ruleset.load(*rules))

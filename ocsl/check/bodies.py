@@ -1,0 +1,141 @@
+"""The bodies of definitions, each with its amendments."""
+
+from attrs import evolve
+
+from ocsl import types
+from ocsl.check import typed as t
+from ocsl.check.context import Context
+from ocsl.check.conversion import common_type
+from ocsl.check.model import Definition, Layer, Local
+from ocsl.check.statements import always_returns
+from ocsl.check.tables import check_modifiers, check_table, check_when, labels_of, total_type
+from ocsl.diagnostics import Fault
+from ocsl.source import Span
+from ocsl.syntax import nodes as n
+from ocsl.syntax.parser import parse_text
+from ocsl.types import Type
+
+
+def check_body(context: Context, definition: Definition) -> None:
+    context = context.but(names={each.name: each for each in definition.parameters}, usage=definition.usage, widened={})
+    match definition.kind:
+        case "rule" | "note":
+            _rule(context, definition)
+        case "state" | "option" | "ask":
+            _variable(context, definition)
+        case "modifiers":
+            _modifiers(context, definition)
+        case "table":
+            check_table(context, definition)
+        case "action" | "trigger":
+            _action(context.but(role="action"), definition)
+
+
+def check_defaults(context: Context, written: list[n.Field], declared: dict[str, Local], may_ask: bool) -> None:
+    for field in written:
+        local = declared.get(field.name.text)
+        if field.default and local and local.span == field.name.span:
+            with context.restricted("a default", may_ask) as inner:
+                local.default = inner.expect(field.default, local.type, f"`{local.name}`")
+
+
+def _as_block(written: n.Body) -> n.Block:
+    if isinstance(written, n.Expr):
+        return n.Block(written.span, (n.Return(written.span, written),))
+    assert isinstance(written, n.Block)
+    return written
+
+
+def _value_layer(context: Context, definition: Definition, layer: Layer) -> None:
+    check_when(context, definition, layer)
+    if layer.written is None:
+        return
+    block = _as_block(layer.written)
+    before = len(context.findings.problems)
+    layer.body = context.settled(block.statements)
+    if not always_returns(layer.body) and len(context.findings.problems) == before:
+        hint = "End it with a `return` for the cases that are left."
+        context.report(
+            Fault(f"`{definition.name}` can reach its end without returning a value", _name_span(layer), hint)
+        )
+
+
+def _name_span(layer: Layer) -> Span:
+    assert isinstance(layer.origin.node, n.Definition | n.Amendment)
+    return layer.origin.node.name.span
+
+
+def _rule(context: Context, rule: Definition) -> None:
+    """With no stated type, a rule's is the one that holds all that its layers return."""
+    stated = rule.type if rule.node.type or rule.kind == "note" else None
+    so_far: Type = stated or types.ANYTHING
+    for position, layer in enumerate(rule.layers):
+        inner = context.but(result=stated, returned=[], original=so_far if position else None, expected=so_far)
+        _value_layer(inner, rule, layer)
+        if stated is None:
+            with context.reporting(rule.span):
+                earlier = [t.Original(_name_span(layer), so_far)]
+                so_far = common_type(earlier + inner.returned, f"the results of `{rule.name}`")
+    rule.type = so_far
+    if stated is None and "period" in str(so_far):
+        for layer in rule.layers:
+            layer.body = _returning(context, layer.body, so_far) if isinstance(layer.body, tuple) else layer.body
+
+
+def _returning(context: Context, block: t.Block, type_: Type) -> t.Block:
+    """Fits each result to the rule's type, which was not known while its body was checked."""
+    fitted: list[t.Statement] = []
+    for statement in block:
+        match statement:
+            case t.Return(value=t.Expr() as value):
+                statement = evolve(statement, value=context.fit(value, type_, "the result"))
+            case t.If(then=then, otherwise=otherwise):
+                statement = evolve(
+                    statement, then=_returning(context, then, type_), otherwise=_returning(context, otherwise, type_)
+                )
+            case t.For(body=body) | t.While(body=body):
+                statement = evolve(statement, body=_returning(context, body, type_))
+        fitted.append(statement)
+    return tuple(fitted)
+
+
+def _variable(context: Context, variable: Definition) -> None:
+    is_ask = variable.kind == "ask"
+    if variable.node.body is None and not is_ask and not isinstance(variable.type, types.OrNone):
+        hint = f"Write `{variable.kind} {variable.name}: {variable.type} = ...`."
+        if variable.type is not types.ANYTHING:
+            context.report(Fault(f"`{variable.name}` needs an initial value", variable.span, hint))
+    with context.restricted("a default" if is_ask else "an initial value", may_ask=is_ask) as inner:
+        for position, layer in enumerate(variable.layers):
+            original = variable.type if position else None
+            _value_layer(
+                inner.but(result=variable.type, result_name=f"`{variable.name}`", original=original), variable, layer
+            )
+    lines = [line for line in variable.origin.file.module.description_lines(variable.node) if line.text]
+    if is_ask and lines:
+        with context.reporting(lines[0]), context.restricted("a question") as inner:
+            parts = [part for line in lines for part in (" ", *parse_text(line).parts)][1:]
+            variable.question = inner.infer(n.Text(lines[0].through(lines[-1]), tuple(parts)))
+
+
+def _modifiers(context: Context, modifiers: Definition) -> None:
+    beneath: list[t.Modifiers] = []
+    for layer in modifiers.layers:
+        inner = context.but(original=total_type(beneath) if beneath else None)
+        check_when(inner, modifiers, layer)
+        assert isinstance(layer.written, n.ModifierLines)
+        layer.body = check_modifiers(inner, layer.written, labels_of(beneath), types.NUMBER)
+        beneath.append(layer.body)
+    modifiers.type = total_type(beneath)
+
+
+def _action(context: Context, action: Definition) -> None:
+    timing = action.node.timing
+    if timing and timing.when:
+        what = "a `when`" if timing.on else "the `when` of a trigger with no `on`"
+        with context.restricted(what, may_ask=bool(timing.on)) as inner:
+            action.condition = inner.condition(timing.when)
+    for position, layer in enumerate(action.layers):
+        check_when(context, action, layer)
+        if isinstance(layer.written, n.Block):
+            layer.body = context.but(amends=position > 0).settled(layer.written.statements)

@@ -1,0 +1,168 @@
+"""The calendar, the sequence of play, and the order in which triggers fire."""
+
+from ocsl import types
+from ocsl.check.context import Context
+from ocsl.check.expressions import loop
+from ocsl.check.model import Clock, Definition, Local, Named, Origin, Phase, PhaseLoop, Program, StateSlot
+from ocsl.check.names import declared
+from ocsl.check.statements import step_name
+from ocsl.diagnostics import Fault
+from ocsl.syntax import nodes as n
+from ocsl.types import Type
+
+
+def new_clock() -> tuple[Clock, list[StateSlot]]:
+    slots = [
+        StateSlot("clock", "turn", types.INT),
+        StateSlot("clock", "step", types.INT),
+        StateSlot("clock", "begun", types.BOOL),
+    ]
+    turn = Local("clock", "turn", None, types.INT, "The number of the turn, from 1.", slot=0)
+    return Clock(turn, cursor=1, begun=2), slots
+
+
+def _clock_name(program: Program, name: str, type_: Type, description: str) -> Local:
+    return Local("clock", name, None, type_, description, slot=program.add_slot(StateSlot("clock", name, type_)))
+
+
+def _in_force(context: Context, what: str) -> n.Node | None:
+    origins = context.program.clock.origins.get(what, [])
+    declared_by = [origin for origin in origins if not getattr(origin.node, "amends", False)]
+    for extra in declared_by[1:]:
+        hint = f"To replace it, write `amend {what}`."
+        context.report(Fault(f"there is already a {what}", extra.node.span, hint, (declared_by[0].node.span,)))
+    if origins and not declared_by and what not in context.program.excused and context.program.loaded.complete:
+        context.report(Fault(f"there is no {what} to amend", origins[0].node.span, "Leave out `amend`."))
+    origins.sort(key=lambda origin: origin not in declared_by)
+    return origins[-1].node if origins else None
+
+
+def declare_clock(context: Context) -> None:
+    """Declares `today`, `phase` and the phases. A loop's name gets its type once its list can be checked."""
+    program, clock = context.program, context.program.clock
+    calendar, sequence = _in_force(context, "calendar"), _in_force(context, "sequence")
+    if isinstance(calendar, n.CalendarDeclaration):
+        clock.calendar = calendar.calendar
+        clock.today = _clock_name(program, "today", types.DATE, "The date of the turn.")
+    if isinstance(sequence, n.SequenceDeclaration):
+        clock.phase = _clock_name(program, "phase", types.OrNone(clock.phases), "The phase last begun.")
+        _declare_phases(context, clock.origins["sequence"][-1], sequence.phases)
+    for local in (clock.turn, clock.today, clock.phase):
+        if local and (taken := program.definitions.get(local.name)):
+            context.report(
+                Fault(f"`{local.name}` is built in, so it cannot be declared", taken.span, "Choose another name.")
+            )
+
+
+def _declare_phases(context: Context, origin: Origin, phases: tuple[n.Name | n.PhaseLoop, ...]) -> None:
+    program = context.program
+    for phase in phases:
+        if isinstance(phase, n.PhaseLoop):
+            _declare_phases(context, origin, phase.phases)
+            continue
+        if phase.text not in program.phases:
+            program.clock.phases.add(phase.text)
+            description = origin.file.module.description(phase)
+            program.phases[phase.text] = Named("phase", phase.text, phase.span, program.clock.phases, description)
+        context.refer(phase.span, program.phases[phase.text])
+
+
+def check_sequence(context: Context) -> None:
+    clock = context.program.clock
+    sequence = clock.origins["sequence"][-1].node if clock.phase else None
+    if isinstance(sequence, n.SequenceDeclaration):
+        clock.sequence = _phases(context, sequence.phases, ())
+    clock.marks += ["turn end", "turn over"]
+
+
+def _mark(clock: Clock, name: str) -> int:
+    repeats = sum(mark.partition(" #")[0] == name for mark in clock.marks)
+    clock.marks.append(f"{name} #{repeats + 1}" if repeats else name)
+    return len(clock.marks) - 1
+
+
+def _phases(
+    context: Context, phases: tuple[n.Name | n.PhaseLoop, ...], outer: tuple[str, ...]
+) -> tuple[Phase | PhaseLoop, ...]:
+    clock = context.program.clock
+    return tuple(
+        [
+            Phase(clock.phases.members[each.text], _mark(clock, each.text))
+            if isinstance(each, n.Name)
+            else _phase_loop(context, each, outer)
+            for each in phases
+        ]
+    )
+
+
+def _phase_loop(context: Context, node: n.PhaseLoop, outer: tuple[str, ...]) -> PhaseLoop:
+    program, clock, name = context.program, context.program.clock, node.clause.name
+    checked = loop(context.but(), node.clause)
+    context.findings.references.remove((name.span, checked.name))
+    type_ = (
+        types.or_none(types.unbounded(checked.name.type)) if checked.name.type is not types.ANYTHING else types.ANYTHING
+    )
+    local = clock.loop_names.get(name.text)
+    taken = program.definitions.get(name.text) or name.text in ("turn", "today", "phase", *outer)
+    if taken or (local and local.type != type_):
+        context.report(
+            Fault(
+                f"`{name.text}` already names something else",
+                name.span,
+                "A sequence's loop name can be read everywhere.",
+            )
+        )
+    if local is None:
+        local = clock.loop_names[name.text] = _clock_name(
+            program, name.text, type_, "Its value in the sequence of play."
+        )
+        local.span = name.span
+    context.refer(name.span, local)
+    entered = _mark(clock, f"for {name.text}")
+    waiting = program.add_slot(StateSlot("clock", f"rest of {clock.marks[entered]}", types.ListOf(checked.name.type)))
+    phases = _phases(context, node.phases, (*outer, name.text))
+    return PhaseLoop(local, checked.items, phases, waiting, entered, _mark(clock, f"end for {name.text}"))
+
+
+def trigger_event(context: Context, trigger: Definition) -> str | Definition | None:
+    """The step or action that a trigger is `on`."""
+    timing, program = trigger.node.timing, context.program
+    assert timing
+    if timing.on is None:
+        if timing.when is None:
+            hint = "Add `on turn start`, or `when` and a condition."
+            raise Fault(f"`{trigger.name}` does not say when it fires", trigger.span, hint)
+        return None
+    action = program.definitions.get(timing.on.text)
+    if action and action.kind == "action" and timing.on.text in program.phases:
+        raise Fault(f"`{action.name}` is both a phase and an action", timing.on.span, "Rename one of them.")
+    if action and action.kind in ("action", "broken") and timing.on.text not in program.phases:
+        return declared(context, timing.on, ("action",), "an action")
+    return step_name(context, timing.on, [each.name for each in program.of_kind("action")])
+
+
+def in_firing_order(context: Context, triggers: list[Definition]) -> list[Definition]:
+    """As declared, but with each `before` trigger moved just ahead of the one that it names."""
+    ahead: dict[Definition, list[Definition]] = {}
+    unmoved = []
+    for trigger in triggers:
+        before = trigger.node.timing and trigger.node.timing.before
+        with context.reporting(trigger.span):
+            if before:
+                later = declared(context, before, ("trigger",), "a trigger")
+                if later not in triggers:
+                    raise Fault(f"`{later.name}` does not fire on the same step as `{trigger.name}`", before.span)
+                ahead.setdefault(later, []).append(trigger)
+                continue
+        unmoved.append(trigger)
+
+    def placed(trigger: Definition) -> list[Definition]:
+        return [*[each for earlier in ahead.get(trigger, ()) for each in placed(earlier)], trigger]
+
+    ordered = [each for trigger in unmoved for each in placed(trigger)]
+    for trigger in triggers:
+        if trigger not in ordered:
+            context.report(
+                Fault(f"`{trigger.name}` is in a circle of triggers that each come `before` the next", trigger.span)
+            )
+    return ordered

@@ -1,0 +1,92 @@
+"""What code may do through the rules that it calls: roll, ask, or depend on its own initial value."""
+
+from collections.abc import Callable
+
+from ocsl.check import typed as t
+from ocsl.check.context import Findings
+from ocsl.check.model import Definition, Program, Usage
+from ocsl.check.names import CALLABLE
+from ocsl.diagnostics import Diagnostic
+from ocsl.source import Span
+
+_STORED = ("option", "state", "roster")
+
+
+def reachable(usage: Usage, through: tuple[str, ...] = (*CALLABLE, "record")) -> dict[Definition, Span]:
+    """All that is mentioned, directly or by way of definitions of these kinds, with the mention that leads there."""
+    found = dict(usage.mentions)
+    waiting = list(found)
+    while waiting:
+        current = waiting.pop()
+        if current.kind in through:
+            fresh = [each for each in current.usage.mentions if each not in found]
+            found |= dict.fromkeys(fresh, found[current])
+            waiting += fresh
+    return found
+
+
+def _first(usage: Usage, test: Callable[[Definition], bool]) -> tuple[Definition, Span] | None:
+    return next(((each, span) for each, span in reachable(usage).items() if test(each)), None)
+
+
+def _rolls(definition: Definition) -> bool:
+    return definition.kind in CALLABLE and definition.usage.rolls is not None
+
+
+def check_restrictions(findings: Findings) -> None:
+    for restriction in findings.restrictions:
+        what, usage = restriction.what, restriction.usage
+        hint = "Roll in the body of a rule, action or trigger instead."
+        if usage.rolls:
+            findings.problems.append(Diagnostic(f"{what} may not roll dice", usage.rolls, hint))
+        elif roller := _first(usage, _rolls):
+            findings.problems.append(
+                Diagnostic(f"{what} may not roll dice, but `{roller[0].name}` does", roller[1], hint)
+            )
+        if not restriction.may_ask and (ask := _first(usage, lambda each: each.kind == "ask")):
+            hint = "Keep the fact in a `state`, or ask for it in a trigger that is `on` a step."
+            findings.problems.append(Diagnostic(f"{what} may not ask, but this needs `{ask[0].name}`", ask[1], hint))
+    for target, layer, span in findings.originals:
+        beneath = tuple(each.body for each in target.layers[: target.layers.index(layer)])
+        called = {each.target: span for each in t.walk(beneath) if isinstance(each, t.Invoke)}
+        if any(isinstance(each, t.Roll) for each in t.walk(beneath)) or _first(Usage(mentions=called), _rolls):
+            hint = "Test it in the body instead: `if original > 3 then ... else original`."
+            findings.problems.append(
+                Diagnostic(f"`{target.name}` rolls, so a `when` may not read its `original`", span, hint)
+            )
+
+
+def order_initial_values(program: Program) -> None:
+    """Puts each initial value after those that it reads."""
+    done: dict[Definition, None] = {}
+    open_: list[Definition] = []
+
+    def visit(definition: Definition) -> None:
+        open_.append(definition)
+        for needed, span in reachable(definition.usage).items():
+            if (
+                needed.kind not in _STORED
+                or needed in done
+                or (needed.kind == "roster" and not _reads_fields(definition, needed))
+            ):
+                continue
+            if needed in open_:
+                program.problems.append(Diagnostic(f"the initial value of `{needed.name}` depends on itself", span))
+            else:
+                visit(needed)
+        done[open_.pop()] = None
+
+    for definition in program.of_kind("option") + program.of_kind("state", "roster"):
+        if definition not in done:
+            visit(definition)
+    program.initial_order = list(done)
+
+
+def _reads_fields(reader: Definition, roster: Definition) -> bool:
+    """Naming a roster's members is not reading its state."""
+    called = [each for each in reachable(reader.usage) if each.kind in CALLABLE]
+    code = [(layer.body, layer.when) for each in (reader, *called) for layer in each.layers]
+    slots = set(roster.field_slots.values())
+    return any(
+        isinstance(each, t.FieldRead) and each.slots in slots for each in t.walk((*code, *reader.cells.values()))
+    )

@@ -1,0 +1,212 @@
+"""The checked program: its definitions, its state and its clock."""
+
+from itertools import count
+from typing import TYPE_CHECKING, Any
+
+from attrs import Factory, define, frozen
+
+from ocsl import types
+from ocsl.dates import Calendar
+from ocsl.diagnostics import Diagnostic
+from ocsl.loading import Loaded, RuleFile
+from ocsl.source import Source, Span
+from ocsl.syntax import nodes as n
+from ocsl.types import Type
+from ocsl.values import Member
+
+if TYPE_CHECKING:
+    from ocsl.check import typed as t
+
+fresh_slot = count(-1, -1).__next__
+"""Game state has slots from 0 up; each local name and temporary has one of its own below 0."""
+
+TURN_STEPS = ("month start", "turn start", "turn end", "month end")
+
+
+@frozen(eq=False, repr=False)
+class Origin:
+    """Where a declaration stands."""
+
+    file: RuleFile
+    section: n.Section | None
+    node: n.Node
+
+    @property
+    def description(self) -> str:
+        return self.file.module.description(self.node)
+
+    @property
+    def citation(self) -> str:
+        return f"{self.file.title}, {self.section}" if self.section else self.file.title
+
+
+@define(eq=False, repr=False)
+class Named:
+    """Anything that a name can stand for. `span` is its name where it is declared.
+
+    `kind` is a declaration's keyword, or `parameter`, `let`, `loop`, `field`, `member`, `unit`, `phase` or
+    `clock`.
+    """
+
+    kind: str
+    name: str
+    span: Span | None
+    type: Type = types.ANYTHING
+    description: str = ""
+
+
+@define(eq=False, repr=False)
+class Local(Named):
+    """A parameter, a `let` name, a loop's name or a field. Clock names have state slots."""
+
+    slot: int = Factory(fresh_slot)
+    default: "t.Expr | None" = None
+
+
+@define(eq=False, repr=False)
+class Usage:
+    """What a piece of code does directly, each with a place where it does so."""
+
+    rolls: Span | None = None
+    reads_original: Span | None = None
+    mentions: "dict[Definition, Span]" = Factory(dict)
+
+
+@define(eq=False, repr=False)
+class Layer:
+    """A declaration, or one amendment of it. `verb` is `declare`, `amend`, `replace` or `repeal`."""
+
+    origin: Origin
+    verb: str
+    written: n.Body
+    when: "t.Expr | None" = None
+    body: "t.Body" = None
+
+
+@define(eq=False, repr=False)
+class Definition(Named):
+    """Anything declared at the margin. Its layers are the declaration and then each amendment.
+
+    The layers of a state or option give its initial value, and those of an ask its default.
+    """
+
+    layers: list[Layer] = Factory(list)
+    parameters: list[Local] = Factory(list)
+    usage: Usage = Factory(Usage)
+    slot: int | None = None
+    """Holds a state's or option's value, an ask's standing answers, or whether a trigger has fired."""
+    question: "t.Expr | None" = None
+    condition: "t.Expr | None" = None
+    """A trigger's own `when`."""
+    fields: dict[str, Local] = Factory(dict)
+    members: dict[Member, Named] = Factory(dict)
+    field_slots: dict[str, tuple[int, ...]] = Factory(dict)
+    """For each field of a roster, the slot of each member."""
+    cells: "dict[int, t.Expr]" = Factory(dict)
+    """The initial value of each of those slots."""
+
+    @property
+    def origin(self) -> Origin:
+        return self.layers[0].origin
+
+    @property
+    def node(self) -> n.Definition:
+        assert isinstance(self.origin.node, n.Definition)
+        return self.origin.node
+
+
+@frozen(eq=False, repr=False)
+class StateSlot:
+    """One piece of game state. `kind` is `state`, `option`, `field`, `ask`, `trigger` or `clock`.
+
+    An ask's slot holds its standing answers, and a trigger's whether it is armed.
+    """
+
+    kind: str
+    name: str
+    type: Type
+    owner: Definition | None = None
+    member: Member | None = None
+    field: str | None = None
+
+
+@frozen(eq=False, repr=False)
+class Phase:
+    member: Member
+    mark: int
+
+
+@frozen(eq=False, repr=False)
+class PhaseLoop:
+    """`for side in ...` in a sequence. `waiting` is the slot of the items still to come."""
+
+    name: Local
+    items: "t.Expr"
+    phases: "tuple[Phase | PhaseLoop, ...]"
+    waiting: int
+    entered: int
+    left: int
+
+
+@define(eq=False, repr=False)
+class Clock:
+    """The slot `cursor` holds an index into `marks`: how far the turn has got."""
+
+    turn: Local
+    cursor: int
+    begun: int
+    calendar: Calendar | None = None
+    today: Local | None = None
+    phase: Local | None = None
+    phases: types.Choice = Factory(lambda: types.Choice("Phase"))
+    sequence: tuple[Phase | PhaseLoop, ...] = ()
+    loop_names: dict[str, Local] = Factory(dict)
+    marks: list[str] = Factory(lambda: ["no step", "month start", "turn start"])
+    origins: dict[str, list[Origin]] = Factory(dict)
+    """The `calendar` and the `sequence` declarations, each followed by its amendments."""
+
+    @property
+    def half_months(self) -> bool:
+        return self.calendar is not None and self.calendar.half_months
+
+
+@frozen(eq=False, repr=False)
+class Example:
+    title: str
+    origin: Origin
+    body: "t.Block"
+
+
+@define(eq=False, repr=False)
+class Program:
+    """What the checker makes of a set of files. With errors in `problems`, it may be read but not run."""
+
+    loaded: Loaded
+    clock: Clock
+    slots: list[StateSlot]
+    definitions: dict[str, Definition] = Factory(dict)
+    members: dict[str, list[tuple[Member, Definition]]] = Factory(dict)
+    units: dict[str, tuple[Named, Any]] = Factory(dict)
+    """Each unit of measure, with its size."""
+    phases: dict[str, Named] = Factory(dict)
+    triggers: dict[str | Definition | None, list[Definition]] = Factory(dict)
+    """In firing order, by the step's name, by the action, or under None for those with no `on`."""
+    initial_order: list[Definition] = Factory(list)
+    examples: list[Example] = Factory(list)
+    table_files: list[Source] = Factory(list)
+    references: list[tuple[Span, Named]] = Factory(list)
+    """Each place where a name is declared or used, with what it stands for."""
+    problems: list[Diagnostic] = Factory(list)
+    excused: set[str] = Factory(set)
+    """Names that a declaration with a mistake in it may have meant to declare."""
+
+    @property
+    def title(self) -> str:
+        return self.loaded.roots[-1].title if self.loaded.roots else "OCSL"
+
+    def add_slot(self, slot: StateSlot) -> int:
+        self.slots.append(slot)
+        return len(self.slots) - 1
+
+    def of_kind(self, *kinds: str) -> list[Definition]:
+        return [each for each in self.definitions.values() if each.kind in kinds]

@@ -1,0 +1,240 @@
+"""What a name stands for: a local, a declaration, the clock, a member or a field."""
+
+from functools import partial
+from operator import attrgetter
+
+from ocsl import operators, types
+from ocsl.check import typed as t
+from ocsl.check.context import AlreadyReported, Context, checks
+from ocsl.check.conversion import apply, without_none
+from ocsl.check.model import Definition, Local, Named, Program
+from ocsl.diagnostics import Fault, listing, unknown
+from ocsl.syntax import nodes as n
+from ocsl.types import Type
+from ocsl.values import Member
+
+FUNCTIONS = (
+    *("min", "max", "sum", "count", "any", "all", "sorted", "highest", "lowest", "abs", "floor", "ceil", "round"),
+    *("clamp", "months_between", "dice", "pick", "draw", "chance", "mean"),
+)
+CALLABLE = ("rule", "table", "modifiers", "ask", "note")
+
+
+def clock_names(program: Program) -> dict[str, Local]:
+    clock = program.clock
+    return {each.name: each for each in (clock.turn, clock.today, clock.phase) if each} | clock.loop_names
+
+
+def look_up(context: Context, name: str) -> Local | Definition | None:
+    found = context.names.get(name) or context.program.definitions.get(name)
+    found = found or clock_names(context.program).get(name)
+    if found and found.kind == "broken":
+        raise AlreadyReported
+    return found
+
+
+def undeclared(context: Context, name: n.Name, among: list[str] | None = None, what: str = "declared") -> Exception:
+    """`among` narrows the names that may be suggested."""
+    program, text = context.program, name.text
+    if text in program.excused or not program.loaded.complete:
+        return AlreadyReported()
+    if among is None:
+        if text == "today" and "calendar" not in program.excused:
+            return Fault(
+                "these rules have no calendar, so there is no `today`",
+                name.span,
+                "Use `turn`, or declare a `calendar`.",
+            )
+        if text == "phase" and "sequence" not in program.excused:
+            return Fault("these rules have no `sequence`, so there is no `phase`", name.span)
+        if text in ("today", "phase"):
+            return AlreadyReported()
+        if text in FUNCTIONS:
+            return Fault(f"`{text}` is a function: write `{text}(...)`", name.span)
+        if text in program.units:
+            return Fault(f"`{text}` is a unit, so it needs a number, as in `1 {text}`", name.span)
+        among = [*context.names, *program.definitions, *clock_names(program), *program.members, *program.phases]
+        among += [*FUNCTIONS, "yes", "no", "none", "true", "false"]
+    return unknown(f"`{text}` is not {what}", text, among, name.span)
+
+
+def declared(context: Context, name: n.Name, kinds: tuple[str, ...], what: str) -> Definition:
+    """The declaration with this name, which must be of one of these kinds."""
+    found = context.program.definitions.get(name.text)
+    if found is None:
+        raise undeclared(context, name, [each.name for each in context.program.of_kind(*kinds)])
+    if found.kind == "broken":
+        raise AlreadyReported
+    if found.kind not in kinds:
+        raise Fault(f"`{name.text}` is {a_kind(found)}, not {what}", name.span)
+    context.refer(name.span, found)
+    return found
+
+
+def a_kind(named: Named) -> str:
+    special = {
+        "state": "game state",
+        "modifiers": "a list of modifiers",
+        "loop": "a loop's name",
+        "let": "a `let` name",
+    }
+    return special.get(named.kind, f"{'an' if named.kind[0] in 'aeio' else 'a'} {named.kind}")
+
+
+def member_constant(context: Context, node: n.Node | t.Expr, choice: types.Choice, member: Member) -> t.Constant:
+    program = context.program
+    is_phase = choice is program.clock.phases
+    context.refer(
+        node.span, program.phases[member.name] if is_phase else program.definitions[choice.name].members[member]
+    )
+    return t.Constant(node.span, choice, member)
+
+
+def wanted_choice(wanted: Type | None) -> types.Choice | None:
+    while isinstance(wanted, types.ListOf | types.OrNone):
+        wanted = wanted.item if isinstance(wanted, types.ListOf) else wanted.inner
+    return wanted if isinstance(wanted, types.Choice) else None
+
+
+def could_be_member(context: Context, node: n.Expr) -> bool:
+    """Whether this expression is best checked after its neighbour, whose type may say which member it is."""
+    if isinstance(node, n.ListOf):
+        return all(could_be_member(context, item) for item in node.items)
+    program = context.program
+    return isinstance(node, n.Name) and (node.text in program.members or node.text in program.phases)
+
+
+def invoke(context: Context, node: n.Name, target: Definition) -> t.Expr:
+    """A rule that is called without brackets."""
+    needed = [f"`{each.name}`" for each in target.parameters if each.default is None]
+    if needed:
+        shape = ", ".join(each.name for each in target.parameters)
+        raise Fault(f"`{target.name}` needs {listing(needed)}", node.span, f"Call it as `{target.name}({shape})`.")
+    arguments = tuple((each, t.Default(node.span, each.type, each)) for each in target.parameters)
+    return t.Invoke(node.span, context.type_of(target, node.span), target, arguments)
+
+
+@checks(n.Name)
+def _name(context: Context, node: n.Name, wanted: Type | None) -> t.Expr:
+    program, choice = context.program, wanted_choice(wanted)
+    found = look_up(context, node.text)
+    # A member wins over a name that could not be meant here.
+    could_be_meant = found and wanted_choice(found.type) is choice and not getattr(found, "parameters", None)
+    if choice and node.text in choice.members and not could_be_meant:
+        return member_constant(context, node, choice, choice.members[node.text])
+    owners = program.members.get(node.text, [])
+    if found and not (found.kind in ("action", "trigger") and (owners or node.text in program.phases)):
+        context.refer(node.span, found)
+        return _value_of(context, node, found)
+    if len(owners) > 1:
+        spellings = [f"`{owner.name}.{node.text}`" for _, owner in owners]
+        raise Fault(f"`{node.text}` could be {listing(spellings, 'or')}", node.span, "Write the one that you mean.")
+    if owners:
+        assert isinstance(owners[0][1].type, types.Choice)
+        return member_constant(context, node, owners[0][1].type, owners[0][0])
+    if node.text in program.phases:
+        return member_constant(context, node, program.clock.phases, program.clock.phases.members[node.text])
+    if choice and (member := choice.find(node.text)):
+        spelled = member.name if member.name.isidentifier() else f'{choice.name}["{member.name}"]'
+        raise Fault(f"`{node.text}` is not declared; did you mean `{spelled}`?", node.span, replacement=spelled)
+    raise undeclared(context, node)
+
+
+def _value_of(context: Context, node: n.Name, found: Local | Definition) -> t.Expr:
+    if isinstance(found, Local) or found.kind in ("state", "option"):
+        return t.Read(node.span, found.type, found)
+    if found.kind in CALLABLE:
+        return invoke(context, node, found)
+    if isinstance(found.type, types.Choice):
+        return t.Constant(node.span, types.ListOf(found.type), tuple(found.type.members.values()))
+    raise not_a_value(node, found)
+
+
+def not_a_value(node: n.Name, found: Named) -> Fault:
+    hints = {
+        "action": f"Do it on a line of its own, or ask what follows from it: `... after {node.text}`.",
+        "record": f"Make one with `{node.text}(field: value)`.",
+    }
+    return Fault(f"`{node.text}` is {a_kind(found)}, which has no value", node.span, hints.get(found.kind))
+
+
+def named_choice(context: Context, node: n.Expr) -> types.Choice | None:
+    """The choice or roster that this expression is the bare name of."""
+    found = look_up(context, node.text) if isinstance(node, n.Name) else None
+    if found and found.kind in ("choice", "roster") and isinstance(found.type, types.Choice):
+        context.refer(node.span, found)
+        return found.type
+    return None
+
+
+@checks(n.Attribute)
+def _attribute(context: Context, node: n.Attribute, wanted: Type | None) -> t.Expr:
+    name = node.name
+    if choice := named_choice(context, node.owner):
+        if name.text not in choice.members:
+            names = list(choice.members)
+            if name.text in context.program.definitions[choice.name].fields:
+                raise Fault(f"`{name.text}` belongs to each member of `{choice}`", name.span, "Name the member first.")
+            raise unknown(
+                f"`{name.text}` is not a member of `{choice}`", name.text, names, name.span, f"It has {listing(names)}."
+            )
+        return t.Constant(node.span, choice, member_constant(context, name, choice, choice.members[name.text]).value)
+    owner = without_none(context.infer(node.owner, _roster_with(context, node)))
+    if owner.type is types.ANYTHING:
+        return owner
+    known: list[str] = []
+    if owner.type in (types.DATE, types.PERIOD):
+        known = ["day", "month", "year"]
+        if name.text in known:
+            return apply(node.span, types.INT, name.text, attrgetter(name.text), context.fit(owner, types.DATE, "this"))
+    if isinstance(owner.type, types.Choice) and name.text == "name":
+        return apply(node.span, types.TEXT, "name", attrgetter("name"), owner)
+    if isinstance(owner.type, types.Choice | types.RecordType):
+        definition = context.program.definitions.get(owner.type.name)
+        fields = definition.fields if definition and definition.type is owner.type else {}
+        known = [*fields, *(["name"] if isinstance(owner.type, types.Choice) else [])]
+        if definition and (field := fields.get(name.text)):
+            context.refer(name.span, field)
+            if definition.kind == "roster":
+                context.usage.mentions.setdefault(definition, node.span)
+                return t.FieldRead(node.span, field.type, owner, definition.field_slots[name.text])
+            getter = partial(operators.record_field, known.index(name.text))
+            return apply(node.span, field.type, "field", getter, owner)
+    hint = f"It has {listing([f'`{each}`' for each in known])}." if known else None
+    if isinstance(owner.type, types.ListOf):
+        hint = f"Go through its items, as in `[x.{name.text} for x in ...]`; its length is `count(...)`."
+    raise unknown(f"{types.describe(owner.type)} has no `{name.text}`", name.text, known, name.span, hint)
+
+
+def _roster_with(context: Context, node: n.Attribute) -> Type | None:
+    """In `west.level`, the field can tell which `west` is meant."""
+    if not isinstance(node.owner, n.Name) or node.owner.text in context.names:
+        return None
+    found = context.program.definitions.get(node.owner.text)
+    if found and isinstance(types.present(found.type), types.RecordType | types.Choice):
+        return None
+    owners = [owner for _, owner in context.program.members.get(node.owner.text, []) if node.name.text in owner.fields]
+    return owners[0].type if len(owners) == 1 else None
+
+
+@checks(n.Index)
+def _index(context: Context, node: n.Index, wanted: Type | None) -> t.Expr:
+    choice = named_choice(context, node.owner)
+    owner = without_none(context.infer(node.owner, wanted))
+    index = without_none(context.infer(node.index))
+    if choice and index.type is types.TEXT:
+        if isinstance(index, t.Constant):
+            try:
+                return t.Constant(
+                    node.span, choice, member_constant(context, index, choice, choice.named(index.value)).value
+                )
+            except Fault as fault:
+                raise Fault(fault.message, index.span, fault.hint) from None
+        find = partial(operators.member_named, choice.name, tuple(choice.members.values()))
+        return apply(node.span, choice, "member", find, index)
+    if owner.type is types.ANYTHING:
+        return owner
+    if not isinstance(owner.type, types.ListOf):
+        raise Fault(f"only a list has numbered items, but this is {types.describe(owner.type)}", owner.span)
+    position = context.fit(index, types.INT, "a place in a list")
+    return apply(node.span, owner.type.item, "item", operators.item_at, owner, position)

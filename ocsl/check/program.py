@@ -1,0 +1,215 @@
+"""Checks a set of files as one program, and a player's lines against it."""
+
+from collections.abc import Iterator
+
+from ocsl import types
+from ocsl.check import clock, effects, queries, rosters  # noqa: F401  (queries registers its rules)
+from ocsl.check import typed as t
+from ocsl.check.bodies import check_body, check_defaults
+from ocsl.check.context import AlreadyReported, Context, Findings, mistaken
+from ocsl.check.model import Definition, Example, Layer, Local, Origin, Program, StateSlot, Usage
+from ocsl.check.names import CALLABLE, FUNCTIONS, a_kind, undeclared
+from ocsl.check.type_names import resolve_type
+from ocsl.diagnostics import Error, Fault, in_reading_order
+from ocsl.loading import Loaded
+from ocsl.source import Span
+from ocsl.syntax import nodes as n
+from ocsl.types import Type
+
+
+def check_program(loaded: Loaded) -> Program:
+    """The typed program, with every mistake in `problems`."""
+    program = Program(loaded, *clock.new_clock(), problems=list(loaded.problems))
+    _Checker(program).run()
+    program.problems = in_reading_order(program.problems)
+    return program
+
+
+def check_line(program: Program, line: n.Block, names: dict[str, Local]) -> tuple[t.Block, dict[str, Local], Usage]:
+    """A player's statements and queries, the `let` names in view after them, and what they mention."""
+    context = Context(program, Findings([], []), lambda definition, _: definition.type, "player", dict(names))
+    checked = context.settled(line.statements)
+    effects.check_restrictions(context.findings)
+    if context.findings.problems:
+        raise Error(*in_reading_order(context.findings.problems))
+    return checked, context.names, context.usage
+
+
+def _origins(loaded: Loaded) -> Iterator[Origin]:
+    for file in loaded.files:
+        section = None
+        for node in file.module.declarations:
+            section = node if isinstance(node, n.Section) else section
+            yield Origin(file, section, node)
+
+
+class _Checker:
+    def __init__(self, program: Program) -> None:
+        self._program = program
+        self._context = Context(program, Findings(program.problems, program.references), self._type_of)
+        self._checked: dict[Definition, bool] = {}
+        """True once a body is done, False while it is being checked."""
+
+    def run(self) -> None:
+        program, context = self._program, self._context
+        origins = list(_origins(program.loaded))
+        for origin in origins:
+            if isinstance(origin.node, n.Definition):
+                with context.reporting(origin.node.name.span):
+                    self._declare(origin, origin.node)
+        for origin in origins:
+            if isinstance(origin.node, n.Amendment):
+                with context.reporting(origin.node.name.span):
+                    self._attach(origin, origin.node)
+            elif isinstance(origin.node, n.CalendarDeclaration | n.SequenceDeclaration):
+                what = "calendar" if isinstance(origin.node, n.CalendarDeclaration) else "sequence"
+                program.clock.origins.setdefault(what, []).append(origin)
+        roster_rows = self._declare_types()
+        clock.declare_clock(context)
+        for definition in program.definitions.values():
+            self._signature(definition)
+        self._events()
+        clock.check_sequence(context)
+        for definition in program.definitions.values():
+            self._defaults(definition)
+        for roster, rows in roster_rows.items():
+            rosters.check_cells(context.but(usage=roster.usage), roster, rows)
+        for definition in program.definitions.values():
+            self._body(definition)
+        for origin in origins:
+            if isinstance(origin.node, n.Example):
+                body = context.but(role="player", usage=Usage(), widened={}).settled(origin.node.body.statements)
+                program.examples.append(Example(origin.node.title, origin, body))
+        effects.check_restrictions(context.findings)
+        effects.order_initial_values(program)
+
+    def _declare(self, origin: Origin, node: n.Definition) -> None:
+        program, name = self._program, node.name
+        if node.kind == "broken":
+            assert isinstance(node.body, n.Members)
+            program.excused |= {name.text, *(each.text for each in node.body.names)}
+            if name.text in program.definitions or name.text in ("calendar", "sequence", "use"):
+                return
+        if first := program.definitions.get(name.text):
+            assert first.span
+            if first.kind == "broken":
+                return
+            amendable = first.kind == node.kind and node.kind not in ("record", "measure")
+            hint = (
+                f"To change it, write `amend {first.kind} {name.text}`."
+                if amendable
+                else "Choose another name, or `amend` the first."
+            )
+            raise Fault(f"`{name.text}` is already declared", name.span, hint, (first.span,))
+        takes_brackets = node.kind == "record" or (node.parameters and node.kind != "action")
+        is_type = node.kind in ("choice", "roster", "record", "measure")
+        if (name.text in FUNCTIONS and takes_brackets) or (is_type and name.text in (*types.BUILT_IN, "list")):
+            raise Fault(f"`{name.text}` is built in, so it cannot be declared", name.span, "Choose another name.")
+        definition = Definition(node.kind, name.text, name.span, description=origin.description)
+        definition.layers.append(Layer(origin, "declare", node.body))
+        program.definitions[name.text] = definition
+        program.references.append((name.span, definition))
+
+    def _attach(self, origin: Origin, node: n.Amendment) -> None:
+        target = self._program.definitions.get(node.name.text)
+        if target is None:
+            raise undeclared(self._context, node.name, [each.name for each in self._program.of_kind(node.kind)])
+        if target.kind == "broken":
+            raise AlreadyReported
+        if target.kind != node.kind:
+            can = (
+                target.kind in ("trigger", "action", "note")
+                if node.verb == "repeal"
+                else target.kind not in ("record", "measure")
+            )
+            hint = (
+                f"Write `{'repeal' if node.verb == 'repeal' else 'amend'} {target.kind} {target.name}`."
+                if can
+                else None
+            )
+            raise Fault(f"`{target.name}` is {a_kind(target)}, but this line says `{node.kind}`", node.name.span, hint)
+        target.layers.append(Layer(origin, node.verb, node.body))
+        self._program.references.append((node.name.span, target))
+
+    def _declare_types(self) -> dict[Definition, list[rosters.RosterRows]]:
+        roster_rows = {}
+        for definition in self._program.of_kind("choice", "roster", "record", "measure"):
+            with self._context.reporting(definition.span):
+                if definition.kind == "measure":
+                    rosters.declare_measure(self._context, definition)
+                elif definition.kind == "record":
+                    definition.type = types.RecordType(definition.name)
+                else:
+                    definition.type = types.Choice(definition.name)
+                    rosters.declare_choice(self._context, definition)
+                    if definition.kind == "roster":
+                        roster_rows[definition] = rosters.declare_members(self._context, definition)
+        return roster_rows
+
+    def _signature(self, definition: Definition) -> None:
+        context, node, kind = self._context, definition.node, definition.kind
+        if kind in ("record", "roster"):
+            rosters.declare_fields(context, definition)
+        elif node.type:
+            definition.type = resolve_type(context, node.type)
+        elif kind in ("table", "note"):
+            definition.type = types.TEXT
+        inner = context.but()
+        for field in node.parameters:
+            if field.name.text in inner.names:
+                context.report(Fault(f"two parameters are called `{field.name.text}`", field.name.span))
+            parameter = inner.declare("parameter", field.name, resolve_type(context, field.type))
+            if field.span.line != node.span.line:
+                parameter.description = definition.origin.file.module.description(field)
+            definition.parameters.append(parameter)
+        # A call may be checked before the defaults are, so each has a stand-in until then.
+        written = rosters.written_fields(definition) if kind in ("record", "roster") else list(node.parameters)
+        for field in written:
+            local = definition.fields.get(field.name.text) or inner.names.get(field.name.text)
+            if field.default and local:
+                local.default = mistaken(field.default.span)
+        if kind in ("state", "option", "ask", "trigger"):
+            type_ = types.TEXT if kind == "trigger" else definition.type
+            definition.slot = self._program.add_slot(StateSlot(kind, definition.name, type_, definition))
+
+    def _defaults(self, definition: Definition) -> None:
+        context = self._context.but(usage=definition.usage)
+        if definition.kind in ("record", "roster"):
+            check_defaults(context, rosters.written_fields(definition), definition.fields, definition.kind == "record")
+        elif definition.node.parameters:
+            parameters = {each.name: each for each in definition.parameters}
+            check_defaults(context, list(definition.node.parameters), parameters, may_ask=True)
+
+    def _events(self) -> None:
+        program, context = self._program, self._context
+        for trigger in program.of_kind("trigger"):
+            self._checked[trigger] = True  # Its body cannot be checked without the parameters of its action.
+            with context.reporting(trigger.span):
+                event = clock.trigger_event(context, trigger)
+                program.triggers.setdefault(event, []).append(trigger)
+                trigger.parameters = event.parameters if isinstance(event, Definition) else []
+                del self._checked[trigger]
+        for event, triggers in program.triggers.items():
+            program.triggers[event] = clock.in_firing_order(context, triggers)
+
+    def _body(self, definition: Definition) -> None:
+        if definition not in self._checked:
+            self._checked[definition] = False
+            check_body(self._context, definition)
+            self._checked[definition] = True
+
+    def _type_of(self, definition: Definition, span: Span) -> Type:
+        if definition.kind in CALLABLE and definition.type is types.ANYTHING and definition.node.type is None:
+            if self._checked.get(definition) is False:
+                hint = (
+                    f"State its result type, as in `rule {definition.name}(...) -> int`."
+                    if definition.kind == "rule"
+                    else None
+                )
+                raise Fault(
+                    f"`{definition.name}` depends on itself" + (", so it needs a result type" if hint else ""),
+                    span,
+                    hint,
+                )
+            self._body(definition)
+        return definition.type

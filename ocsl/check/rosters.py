@@ -1,0 +1,186 @@
+"""The declared types: choices, rosters, records and measures."""
+
+from attrs import frozen
+
+from ocsl import operators, types
+from ocsl.check import typed as t
+from ocsl.check.cells import Rows, cell_value, read_rows, with_width
+from ocsl.check.context import Context
+from ocsl.check.grids import named_fields
+from ocsl.check.model import Definition, Layer, Local, Named, StateSlot
+from ocsl.check.type_names import resolve_type
+from ocsl.diagnostics import Fault
+from ocsl.literals import unquoted
+from ocsl.source import Span
+from ocsl.syntax import nodes as n
+from ocsl.syntax.rows import is_ruled
+from ocsl.values import Member, loose
+
+
+@frozen(eq=False, repr=False)
+class RosterRows:
+    """One layer's rows, kept from when the members are named until their cells can be checked."""
+
+    rows: Rows
+    heading: n.Row
+    members: list[tuple[Member, n.Row]]
+
+
+def _body(layer: Layer) -> n.Members:
+    assert isinstance(layer.written, n.Members)
+    return layer.written
+
+
+def _add_member(context: Context, owner: Definition, name: str, span: Span, description: str = "") -> Member:
+    assert isinstance(owner.type, types.Choice)
+    if name in owner.type.members:
+        first = owner.members[owner.type.members[name]].span
+        raise Fault(f"`{owner.name}` already has a member `{name}`", span, related=(first,) if first else ())
+    member = owner.type.add(name)
+    owner.members[member] = Named("member", name, span, owner.type, description)
+    context.refer(span, owner.members[member])
+    context.program.members.setdefault(name, []).append((member, owner))
+    return member
+
+
+def declare_choice(context: Context, choice: Definition) -> None:
+    for layer in choice.layers:
+        for name in _body(layer).names:
+            with context.reporting(name.span):
+                _add_member(context, choice, name.text, name.span)
+
+
+def declare_measure(context: Context, measure: Definition) -> None:
+    written = measure.layers[0].written
+    assert isinstance(written, n.Units)
+    if any(count <= 0 for count, _ in written.sizes):
+        context.program.excused |= {unit.text for _, unit in written.sizes}
+        raise Fault("each amount in a measure must be above zero", written.span)
+    smallest = max(count for count, _ in written.sizes)
+    sizes = [(unit, operators.divide(smallest, count)) for count, unit in written.sizes]
+    ordered = sorted(sizes, key=lambda pair: -pair[1])
+    measure.type = types.Measure(measure.name, tuple((unit.text, size) for unit, size in ordered))
+    for unit, size in sizes:
+        if unit.text in context.program.units:
+            context.report(Fault(f"the unit `{unit.text}` is already declared", unit.span))
+        context.program.units[unit.text] = (Named("unit", unit.text, unit.span, measure.type), size)
+        context.refer(unit.span, context.program.units[unit.text][0])
+
+
+def declare_members(context: Context, roster: Definition) -> list[RosterRows]:
+    assert isinstance(roster.type, types.Choice)
+    layers = []
+    for layer in roster.layers:
+        written = _body(layer).rows
+        with context.reporting(layer.origin.node.span):
+            if written and isinstance(written[0], n.Missing):
+                raise Fault(
+                    "a roster cannot be `missing`",
+                    written[0].span,
+                    "Leave the rows out; users add theirs with `amend roster`.",
+                )
+            rows = read_rows(context, written)
+            if not rows.rows:
+                continue
+            heading, *body = _from_heading([row for row in rows.rows if not is_ruled(row)] or rows.rows, rows)
+            layers.append(RosterRows(rows, heading, []))
+            earlier = len(roster.members)
+            for row in body:
+                with context.reporting(row.span):
+                    layers[-1].members.append((_row_member(context, roster, layer, heading, row, earlier), row))
+    return layers
+
+
+def _name_column(heading: n.Row) -> int | None:
+    return next((at for at, cell in enumerate(heading.cells) if loose(cell.text) == "name"), None)
+
+
+def _from_heading(all_rows: list[n.Row], rows: Rows) -> list[n.Row]:
+    """The rows from the heading on: a spreadsheet may have a title above it."""
+    for position, row in enumerate(all_rows):
+        if _name_column(row) is not None:
+            return all_rows[position:]
+        if not rows.separator or sum(bool(cell.text) for cell in row.cells) > 1:
+            break
+    raise Fault(
+        "a roster's first row is a heading, with a `name` column",
+        all_rows[0].span,
+        "Write it as in `| name | level |`.",
+    )
+
+
+def _row_member(context: Context, roster: Definition, layer: Layer, heading: n.Row, row: n.Row, earlier: int) -> Member:
+    """The row's member. An amendment's row may change one of the `earlier` members."""
+    assert isinstance(roster.type, types.Choice)
+    column = _name_column(heading) or 0
+    cell = row.cells[column] if column < len(row.cells) else None
+    if cell is None or not cell.text:
+        raise Fault("this row has no name")
+    name = unquoted(" ".join(cell.text.split()))
+    known = roster.type.find(name)
+    if known and known.index < earlier:
+        context.refer(cell.span, roster.members[known])
+        return known
+    own_row = row.span.source is layer.origin.file.source
+    return _add_member(
+        context,
+        roster,
+        known.name if known else name,
+        cell.span,
+        layer.origin.file.module.description(row) if own_row else "",
+    )
+
+
+def declare_fields(context: Context, owner: Definition) -> None:
+    for layer in owner.layers:
+        for field in _body(layer).fields:
+            name = field.name
+            if name.text in owner.fields or (name.text == "name" and owner.kind == "roster"):
+                context.report(Fault(f"`{owner.name}` already has a field `{name.text}`", name.span))
+                continue
+            type_ = resolve_type(context, field.type)
+            description = layer.origin.file.module.description(field)
+            owner.fields[name.text] = Local("field", name.text, name.span, type_, description)
+            context.refer(name.span, owner.fields[name.text])
+            if isinstance(owner.type, types.RecordType):
+                owner.type.fields[name.text] = type_
+            else:
+                slots = [
+                    StateSlot("field", f"{owner.name}.{member.name}.{name.text}", type_, owner, member, name.text)
+                    for member in owner.members
+                ]
+                owner.field_slots[name.text] = tuple(map(context.program.add_slot, slots))
+
+
+def written_fields(owner: Definition) -> list[n.Field]:
+    return [field for layer in owner.layers for field in _body(layer).fields]
+
+
+def check_cells(context: Context, roster: Definition, layers: list[RosterRows]) -> None:
+    given: dict[int, t.Expr] = {}
+    for layer in layers:
+        with context.reporting(layer.heading.span), context.restricted("an initial value", may_ask=False) as inner:
+            labels = layer.heading.cells
+            while layer.rows.separator and not labels[-1].text:
+                labels = labels[:-1]
+            columns = [at for at in range(len(labels)) if at != _name_column(layer.heading)]
+            fields = named_fields(inner, roster, [labels[at] for at in columns])
+            for member, row in layer.members:
+                with inner.reporting(row.span):
+                    cells = with_width(row, len(labels), layer.rows, "the heading has")
+                    for field, cell in zip(fields, [cells[at] for at in columns], strict=True):
+                        if cell.text:
+                            value = cell_value(inner, cell, field.type, layer.rows, f"`{roster.name}`")
+                            given[roster.field_slots[field.name][member.index]] = value
+    complete = not context.findings.problems
+    for field in roster.fields.values():
+        assert field.span
+        default = field.default or (
+            t.Constant(field.span, types.NONE, None) if isinstance(field.type, types.OrNone) else None
+        )
+        for named, slot in zip(roster.members.values(), roster.field_slots[field.name], strict=True):
+            if initial := given.get(slot, default):
+                roster.cells[slot] = initial
+            elif complete:
+                hint = f"Fill in its cell, or give the field a default: `{field.name}: {field.type} = ...`."
+                context.report(Fault(f"`{named.name}` has no `{field.name}`", named.span, hint))

@@ -1,0 +1,105 @@
+"""Picks the command, and turns whatever it raises into a message and an exit status."""
+
+import argparse
+import gc
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from ocsl.diagnostics import Error, Fault, closest
+from ocsl.render.terminal import Terminal
+from ocsl.source import printable
+from ocsl.version import VERSION
+
+COMMANDS = {
+    "odds": ("odds", "the chance of each result of a query"),
+    "roll": ("roll", "one result of a query, and why"),
+    "run": ("run", "REPL lines from a file or standard input"),
+    "check": ("check", "find mistakes in rule files"),
+    "test": ("test", "run the examples in rule files"),
+    "list": ("listing", "the bundled rulesets, or what one declares"),
+    "show": ("show", "an outline, or one rule as it stands with its amendments"),
+    "diff": ("diff", "what one ruleset changes in another, or in a query's odds"),
+    "chart": ("chart", "a player aid to print or post"),
+    "new": ("new", "start a rule file"),
+    "import": ("importing", "turn a pasted table into a rule file's table"),
+    "fmt": ("fmt", "tidy rule files"),
+    "verify": ("verify", "replay a saved game against its rules and seed"),
+    "lsp": ("lsp", "the language server, for editors"),
+}
+"""Each command's module in this package, which has `add_arguments(parser)` and `run(arguments)`."""
+
+_INTERRUPTED = 130
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    if argv is None:
+        sys.set_int_max_str_digits(0)
+        # Loading and exact odds make many objects and almost no cycles; the default pace costs a third more time.
+        gc.set_threshold(100_000, 50, 100)
+    try:
+        return _dispatch(words)
+    except Error as error:
+        Terminal(sys.stderr).report(error.diagnostics)
+        return 1
+    except KeyboardInterrupt:
+        Terminal(sys.stderr).write("Interrupted.")
+        return _INTERRUPTED
+    except BrokenPipeError:
+        # Python would complain again when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    except OSError as error:
+        Terminal(sys.stderr).report(
+            Fault(": ".join(filter(None, [error.filename and str(error.filename), error.strerror]))).diagnostics
+        )
+        return 1
+
+
+def _dispatch(words: list[str]) -> int:
+    if words[:1] == ["--version"]:
+        print(f"ocsl {VERSION}")
+        return 0
+    if words[:1] == ["help"]:
+        words = [*words[1:2], "--help"]
+    if words and words[0] in COMMANDS:
+        module, summary = COMMANDS[words[0]]
+        parser = argparse.ArgumentParser(
+            f"ocsl {words.pop(0)}", description=summary[0].upper() + summary[1:] + ".", allow_abbrev=False
+        )
+    else:
+        module, parser = "repl", _main_parser()
+        _refuse_misspelled_command(parser, words)
+    command = import_module(f"ocsl.cli.{module}")
+    command.add_arguments(parser)
+    arguments = parser.parse_intermixed_args([_shielded(word) for word in words])
+    arguments.usage_error = parser.error
+    status: int = command.run(arguments)
+    return status
+
+
+def _shielded(word: str) -> str:
+    """A query such as `-d6` is not an option; a space in front tells argparse so."""
+    return f" {word}" if len(word) > 2 and word[0] == "-" and word[1] != "-" and not word.startswith("-o") else word
+
+
+def _main_parser() -> argparse.ArgumentParser:
+    commands = "\n".join(f"  {name:<8}{summary}" for name, (_, summary) in COMMANDS.items())
+    parser = argparse.ArgumentParser(
+        "ocsl",
+        usage="ocsl [RULES] [options]\n       ocsl COMMAND ...",
+        description="A rules language for hex-and-counter wargames. With no command, it opens the REPL.",
+        epilog=f"commands:\n{commands}\n\n`ocsl COMMAND --help` says more.",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+    parser.add_argument("--version", action="version", version=f"ocsl {VERSION}")
+    return parser
+
+
+def _refuse_misspelled_command(parser: argparse.ArgumentParser, words: list[str]) -> None:
+    if len(words) > 1 and not any(word.startswith("-") for word in words[:2]):
+        guess = closest(words[0], COMMANDS)
+        parser.error(printable(f"`{words[0]}` is not a command" + (f"; did you mean `{guess}`?" if guess else "")))

@@ -1,0 +1,56 @@
+"""From a lowered query to its exact distribution."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+
+from attrs import frozen
+
+from ocsl import ir
+from ocsl.budget import Budget, OverBudget
+from ocsl.check.model import StateSlot
+from ocsl.evaluate import Store
+from ocsl.exact.belief import Belief
+from ocsl.exact.cells import Cells, blend
+from ocsl.exact.flow import Flow
+from ocsl.exact.plan import Planner
+from ocsl.exact.slicing import Slicer
+from ocsl.exact.specialise import Specialiser
+from ocsl.exact.stepping import Stepper
+from ocsl.exact.weights import Failure
+from ocsl.machine import Solver
+from ocsl.values import Value
+
+
+@frozen(eq=False, repr=False)
+class Endings:
+    """The chance of each result and of each way to fail. Together they make 1."""
+
+    results: dict[Value, Fraction]
+    failures: dict[Failure, Fraction]
+
+
+def narrowed(block: ir.Block, result: int, store: Store, solve: Solver, budget: Budget) -> ir.Block:
+    """Only as much of the block as depends on dice and bears on the result."""
+    slicer = Slicer(budget)
+    return slicer.slice(Specialiser(store, slicer, budget, solve).specialise(block), frozenset((result,)))
+
+
+def endings(
+    block: ir.Block, result: int, store: Store, slots: Sequence[StateSlot], solve: Solver, budget: Budget
+) -> Endings:
+    """`block` is what `narrowed` gave. Raises `OverBudget` rather than approximate anything."""
+    plan = Planner(block, result, slots, budget)
+    cells = Cells(budget)
+    belief = Belief(plan.start(store), cells, budget)
+    try:
+        Stepper(belief, Flow(budget, solve), cells, budget).run(plan.steps)
+        column = belief.column(plan.group(result))
+        mass = blend([(cells.mass(cell), weight) for cell, weight in zip(column, belief.weights, strict=True)], budget)
+    except OverBudget as over:
+        various = belief.most_various()
+        over.grew = [*various, *over.grew] if len(belief.weights) > 1000 else [*over.grew, *various]
+        raise
+    total = mass.total * belief.total
+    return Endings(
+        {state[0]: Fraction(weight, total) for state, weight in mass.weights.items()}, belief.failed.chances()
+    )

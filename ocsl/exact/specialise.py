@@ -1,0 +1,373 @@
+"""Runs as much of a query as is certain, and leaves the instructions that depend on dice.
+
+This unrolls the clock and loops over rosters, so that each member's field becomes a slot of its own.
+What is left is a correct program by itself: known values are still stored, and slicing drops those
+that nothing reads.
+"""
+
+import operator
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from ocsl import ir, operators, roller
+from ocsl.analysis import LOOPS, OPAQUE, PARTS, ROLLS, SCOPES, Effects, block_summary, effects, summary
+from ocsl.budget import Budget
+from ocsl.diagnostics import Fault, Refusal
+from ocsl.evaluate import STEPS, Store, list_steps
+from ocsl.exact.slicing import Slicer
+from ocsl.machine import Machine, NeedsDice, Solver, never_rolls
+from ocsl.values import Member, Value
+
+UNKNOWN: Any = object()
+_LONGEST_UNROLLED = 2_000
+_MOST_ROUNDS_UNROLLED = 64
+_WIDEST_MEMO = 300
+Out = list[ir.Statement]
+
+
+class _Inlined:
+    """A procedure, specialised: what to emit for it, what it leaves known, and whether it comes back."""
+
+    def __init__(self, body: ir.Block, changes: Store, returns: bool, procedure: ir.Procedure | None = None) -> None:
+        self.body, self.changes, self.returns, self.procedure = body, changes, returns, procedure
+
+
+class Specialiser:
+    """Each method for a statement emits what is left of it, and gives whether control can get past it."""
+
+    def __init__(self, known: Store, slicer: Slicer, budget: Budget, solve: Solver) -> None:
+        self._known, self._slicer, self._budget, self._solve = dict(known), slicer, budget, solve
+        self._undo: list[tuple[int, Value]] = []
+        self._leaves = 0
+        self._memo: dict[tuple[object, ...], _Inlined] = {}
+        self._rules: dict[type, Callable[[Any, Out], bool]] = {
+            ir.Set: self._set,
+            ir.SetOneOf: self._set_one_of,
+            ir.Sample: self._sample,
+            ir.Call: self._call,
+            ir.Branch: self._branch,
+            ir.For: self._for,
+            ir.Repeat: self._repeat,
+            ir.Again: self._again,
+            ir.Leave: self._leave,
+            ir.Fail: self._fail,
+            ir.Ask: lambda ask, out: self._set(ir.Set(ask.slot, ir.Const(())), out),
+            ir.Scripted: self._opaque,
+            ir.Attempt: self._opaque,
+            ir.Odds: self._opaque,
+        }
+
+    def specialise(self, block: ir.Block) -> ir.Block:
+        out: Out = []
+        self._block(block, out)
+        return tuple(out)
+
+    # What is known, and how to take it back
+
+    def _learn(self, slot: int, value: Value) -> None:
+        self._undo.append((slot, self._known.get(slot, UNKNOWN)))
+        self._known[slot] = value
+
+    def _changes_since(self, mark: int) -> Store:
+        return {slot: self._known[slot] for slot, _ in self._undo[mark:]}
+
+    def _take_back(self, mark: int) -> Store:
+        changes = self._changes_since(mark)
+        self._known.update(reversed(self._undo[mark:]))
+        del self._undo[mark:]
+        return changes
+
+    def _value(self, expression: ir.Expr) -> ir.Expr:
+        if type(expression) is ir.Load:
+            value = self._known.get(expression.slot, UNKNOWN)
+            return expression if value is UNKNOWN else ir.Const(value)
+        if type(expression) is ir.Op:
+            arguments = [self._value(each) for each in expression.arguments]
+            values = [each.value for each in arguments if type(each) is ir.Const]
+            if len(values) == len(arguments):
+                try:
+                    result = expression.function(*values)
+                except Fault:
+                    pass  # It fails again when it is run, if the answer turns out to depend on it.
+                else:
+                    if expression.heavy:
+                        self._budget.spend(list_steps([*values, result]))
+                    return ir.Const(result)
+            return ir.Op(expression.function, tuple(arguments), expression.span, expression.heavy)
+        if type(expression) is ir.Select:
+            index = self._value(expression.index)
+            if type(index) is ir.Const:
+                return self._value(expression.options[index.value])
+            self._budget.spend(len(expression.options))
+            options = tuple([self._value(each) for each in expression.options])
+            # `a and no` is no whatever `a` is, and the answer should not have to track `a`.
+            if all(type(each) is ir.Const and each.value is False for each in options) and _cannot_fail(index):
+                return ir.NO
+            return ir.Select(index, options)
+        return expression
+
+    # Statements
+
+    def _block(self, block: ir.Block, out: Out) -> bool:
+        self._budget.spend(2 * len(block))
+        for statement in block:
+            rule = self._rules.get(type(statement))
+            if rule and not rule(statement, out):
+                return False
+        return True
+
+    def _store(self, slot: int, value: ir.Expr, out: Out) -> bool:
+        self._learn(slot, value.value if type(value) is ir.Const else UNKNOWN)
+        out.append(ir.Set(slot, value))
+        return True
+
+    def _set(self, statement: ir.Set, out: Out) -> bool:
+        return self._store(statement.slot, self._value(statement.value), out)
+
+    def _set_one_of(self, statement: ir.SetOneOf, out: Out) -> bool:
+        index, value = self._value(statement.index), self._value(statement.value)
+        if type(index) is ir.Const:
+            return self._store(statement.slots[index.value], value, out)
+        return self._unknown(ir.SetOneOf(index, statement.slots, value), out)
+
+    def _unknown(self, statement: ir.Statement, out: Out) -> bool:
+        for slot in summary(statement).writes:
+            self._learn(slot, UNKNOWN)
+        out.append(statement)
+        return True
+
+    def _sample(self, statement: ir.Sample, out: Out) -> bool:
+        arguments = tuple([self._value(each) for each in statement.arguments])
+        return self._unknown(ir.Sample(statement.slot, statement.chance, arguments, statement.span), out)
+
+    def _again(self, statement: ir.Again, out: Out) -> bool:
+        self._learn(statement.flag, True)
+        out.append(statement)
+        return True
+
+    def _leave(self, statement: ir.Leave, out: Out) -> bool:
+        self._leaves += 1
+        out.append(statement)
+        return False
+
+    def _fail(self, statement: ir.Fail, out: Out) -> bool:
+        # Odds do not report why an action was refused, so they need not track what the reason reads.
+        out.append(
+            ir.Fail(
+                statement.kind,
+                self._value(statement.message) if statement.kind == "error" else ir.BLANK,
+                statement.span,
+            )
+        )
+        return False
+
+    def _branch(self, statement: ir.Branch, out: Out) -> bool:
+        index = self._value(statement.index)
+        if type(index) is ir.Const:
+            return self._block(statement.arms[index.value], out)
+        arms, outcomes = [], []
+        for arm in statement.arms:
+            mark, body = len(self._undo), list[ir.Statement]()
+            passes = self._block(arm, body)
+            changes = self._take_back(mark)
+            arms.append(tuple(body))
+            if passes:
+                outcomes.append(changes)
+        seen: dict[int, list[Value]] = {}
+        for changes in outcomes:
+            for slot, value in changes.items():
+                seen.setdefault(slot, []).append(value)
+        for slot, values in seen.items():
+            if len(values) < len(outcomes):
+                values.append(self._known.get(slot, UNKNOWN))
+            self._learn(slot, values[0] if values.count(values[0]) == len(values) else UNKNOWN)
+        out.append(ir.Branch(index, tuple(arms)))
+        return bool(outcomes)
+
+    def _for(self, statement: ir.For, out: Out) -> bool:
+        items = self._value(statement.items)
+        if type(items) is ir.Const and len(items.value) <= _LONGEST_UNROLLED:
+            leaves = self._leaves
+            for position, item in enumerate(items.value):
+                body: Out = [] if type(item) is Member else out
+                self._store(statement.slot, ir.Const(item), body)
+                passes = self._block(statement.body, body)
+                if body is not out:
+                    out += [ir.Part(tuple(body))] if passes else body
+                if not passes:
+                    return False
+                if self._leaves > leaves and body is out:
+                    items = ir.Const(items.value[position + 1 :])
+                    break
+            else:
+                return True
+        body_left = self._loop_body(statement.body, statement.slot)
+        out.append(ir.For(statement.slot, items, body_left, statement.span, statement.orderless))
+        return True
+
+    def _repeat(self, statement: ir.Repeat, out: Out) -> bool:
+        for _ in range(_MOST_ROUNDS_UNROLLED):
+            mark, leaves, body = len(self._undo), self._leaves, list[ir.Statement]()
+            self._learn(statement.flag, False)
+            passes = self._block(statement.body, body)
+            again = passes and self._known[statement.flag]
+            if again is UNKNOWN or (again and self._leaves > leaves):
+                self._take_back(mark)
+                break
+            out += body
+            if not again:
+                return passes
+        out.append(ir.Repeat(statement.flag, self._loop_body(statement.body, statement.flag), statement.cascade))
+        return True
+
+    def _loop_body(self, block: ir.Block, changing: int) -> ir.Block:
+        """Forgets whatever a round can change, until what is still known holds in every round."""
+        self._learn(changing, UNKNOWN)
+        while True:
+            mark, body = len(self._undo), list[ir.Statement]()
+            self._block(block, body)
+            changes = self._take_back(mark)
+            lost = [
+                slot
+                for slot, value in changes.items()
+                if self._known[slot] is not UNKNOWN and self._known[slot] != value
+            ]
+            if not lost:
+                return tuple(body)
+            for slot in lost:
+                self._learn(slot, UNKNOWN)
+
+    def _run_now(self, statement: ir.Statement, out: Out) -> bool | None:
+        """Runs a statement whose inputs are all known; gives None if it turns out to need dice."""
+        facts = summary(statement)
+        store = {
+            slot: self._known.get(slot, UNKNOWN)
+            for slot in facts.uses | facts.writes
+            if slot >= 0 or slot in facts.uses
+        }
+        if any(value is UNKNOWN and (slot >= 0 or slot not in facts.writes) for slot, value in store.items()):
+            return None
+        try:
+            roller.run((statement,), store, Machine(never_rolls, self._solve))
+        except NeedsDice:
+            return None
+        except Refusal as refusal:
+            return self._fail(ir.Fail("refusal", ir.BLANK, refusal.span), out)
+        except Fault as fault:
+            if type(statement) is not ir.Call:
+                return None
+            return self._store(statement.slot, ir.Op(partial(operators.stop, fault), ()), out)
+        finally:
+            self._budget.spend(min(store[STEPS], 100_000))
+        for slot in sorted(facts.writes & store.keys()):
+            if store[slot] is not UNKNOWN:
+                self._store(slot, ir.Const(store[slot]), out)
+        return True
+
+    def _opaque(self, statement: ir.Statement, out: Out) -> bool:
+        passes = self._run_now(statement, out)
+        return self._unknown(statement, out) if passes is None else passes
+
+    # Calls
+
+    def _call(self, statement: ir.Call, out: Out) -> bool:
+        procedure, known = statement.procedure, self._known
+        facts = effects(procedure)
+        arguments = [self._value(each) for each in statement.arguments]
+        certain = all(type(each) is ir.Const for each in arguments)
+        if certain and facts.flags & LOOPS and not facts.flags & (ROLLS | OPAQUE) and not facts.writes:
+            passes = self._run_now(ir.Call(statement.slot, procedure, tuple(arguments), statement.span), out)
+            if passes is not None:
+                return passes
+        if facts.recursive:
+            for slot in facts.writes:
+                self._learn(slot, UNKNOWN)
+        values = [each.value if type(each) is ir.Const and not facts.recursive else UNKNOWN for each in arguments]
+        key = None
+        if facts.recursive or len(facts.touches) <= _WIDEST_MEMO or not arguments:
+            key = (procedure, *values, *[known[slot] for slot in facts.touches])
+        inlined = self._memo.get(key) if key else None
+        if inlined is None:
+            inlined = (
+                self._recursive(procedure, key) if key and facts.recursive else self._specialised(procedure, values)
+            )
+            if key:
+                self._memo[key] = inlined
+        unknown = [
+            pair
+            for pair, value in zip(zip(procedure.parameters, arguments, strict=True), values, strict=True)
+            if value is UNKNOWN
+        ]
+        if inlined.procedure:
+            self._unknown(
+                ir.Call(statement.slot, inlined.procedure, tuple([each for _, each in unknown]), statement.span), out
+            )
+            return inlined.returns
+        out += [ir.Set(slot, argument) for slot, argument in unknown]
+        out += inlined.body
+        for slot, value in inlined.changes.items():
+            self._learn(slot, value)
+        return inlined.returns and self._store(statement.slot, self._value(ir.Load(procedure.result)), out)
+
+    def _body_of(self, procedure: ir.Procedure, values: list[Value]) -> tuple[ir.Block, Store, bool, bool]:
+        """What is left of the body, what it changes, whether it comes back, and whether it may leave early."""
+        mark, outer_leaves, body = len(self._undo), self._leaves, list[ir.Statement]()
+        self._leaves = 0
+        self._learn(procedure.result, UNKNOWN)
+        for slot, value in zip(procedure.parameters, values, strict=True):
+            self._learn(slot, value)
+        returns = self._block(procedure.body, body) or self._leaves > 0
+        if body and type(body[-1]) is ir.Leave:
+            body.pop()
+            self._leaves -= 1
+        leaves_early, self._leaves = self._leaves > 0, outer_leaves
+        changes = self._take_back(mark)
+        if leaves_early:
+            changes = dict.fromkeys((*block_summary(tuple(body)).writes, procedure.result), UNKNOWN)
+        return (
+            tuple(body),
+            {slot: value for slot, value in changes.items() if slot >= 0 or slot == procedure.result},
+            returns,
+            leaves_early,
+        )
+
+    def _specialised(self, procedure: ir.Procedure, values: list[Value]) -> _Inlined:
+        body, changes, returns, leaves_early = self._body_of(procedure, values)
+        if effects(procedure).writes:
+            return _Inlined(
+                (ir.Scope(body),) if procedure.frame or leaves_early or not values else body, changes, returns
+            )
+        body = self._slicer.slice(body, frozenset((procedure.result,)))
+        facts = block_summary(body)
+        parameters = tuple([slot for slot, value in zip(procedure.parameters, values, strict=True) if value is UNKNOWN])
+        if not parameters and len(body) == 1 and type(body[0]) is ir.Set:
+            return _Inlined(body, changes, returns)
+        if facts.flags & PARTS or (changes[procedure.result] is not UNKNOWN and not parameters):
+            return _Inlined((ir.Scope(body),), changes, returns)
+        left = ir.Procedure(parameters, procedure.result, lambda: body, procedure.frame)
+        left.effects = Effects(
+            frozenset(slot for slot in facts.uses if slot >= 0), frozenset(), facts.flags & ~SCOPES, False
+        )
+        return _Inlined((), {}, returns, left)
+
+    def _recursive(self, procedure: ir.Procedure, key: tuple[object, ...]) -> _Inlined:
+        facts = effects(procedure)
+        left = ir.Procedure(procedure.parameters, procedure.result, lambda: sliced, procedure.frame)
+        unknown = frozenset(slot for slot in facts.reads if self._known[slot] is UNKNOWN)
+        left.effects = Effects(unknown, facts.writes, facts.flags, True)
+        inlined = self._memo[key] = _Inlined((), {}, True, left)
+        body = self._body_of(procedure, [UNKNOWN] * len(procedure.parameters))[0]
+        sliced = self._slicer.slice(body, facts.writes | {procedure.result})
+        return inlined
+
+
+def _cannot_fail(expression: ir.Expr) -> bool:
+    if type(expression) is ir.Op:
+        return expression.function in _TOTAL and all(map(_cannot_fail, expression.arguments))
+    if type(expression) is ir.Select:
+        return all(map(_cannot_fail, (expression.index, *expression.options)))
+    return True
+
+
+_TOTAL = (operator.eq, operator.ne, operator.lt, operator.le, operator.gt, operator.ge, operator.not_, operators.is_in)

@@ -1,0 +1,55 @@
+"""Reads the files that users name: regular files only, of a bounded size, in any common encoding."""
+
+import os
+import stat
+from pathlib import Path
+
+from ocsl import limits
+from ocsl.diagnostics import Fault, PastLimit, unknown
+from ocsl.source import Source, decode
+
+
+def read_bytes(path: Path, shown: str, most: int = limits.FILE_BYTES) -> bytes:
+    """`shown` is the file's name in messages."""
+    try:
+        if not stat.S_ISREG(path.stat().st_mode):
+            raise Fault(f"`{shown}` is {'a folder' if path.is_dir() else 'not an ordinary file'}")
+        with path.open("rb") as file:
+            data = file.read(most + 1)
+    except (FileNotFoundError, NotADirectoryError):
+        raise unknown(f"there is no file `{shown}`", path.name, _neighbours(path), None) from None
+    except (OSError, ValueError) as error:
+        raise Fault(f"cannot read `{shown}`: {getattr(error, 'strerror', None) or error}") from None
+    if len(data) > most:
+        raise PastLimit(f"`{shown}` is past the limit of {most // 1_000_000} MB for one file")
+    return data
+
+
+def read_source(path: Path, shown: str | None = None) -> Source:
+    shown = shown or str(path)
+    return Source(shown, decode(read_bytes(path, shown)), path)
+
+
+def _neighbours(path: Path) -> list[str]:
+    try:
+        return [name for name in os.listdir(path.parent) if name.endswith(path.suffix)]
+    except OSError:
+        return []
+
+
+def beside(source: Source, relative: str, suffixes: tuple[str, ...]) -> tuple[Path, str]:
+    """The file that `source` names, and its name in messages. Rule files reach only files of their own kinds."""
+    relative = relative.replace("\\", "/")
+    path = (source.path.parent if source.path else Path()) / relative
+    if not all(each.suffix.lower() in suffixes for each in (path, real_path(path))):
+        wanted = " or ".join(f"`{suffix}`" for suffix in suffixes)
+        raise Fault(f"`{relative}` cannot be read here: the file's name must end in {wanted}")
+    folder = os.path.dirname(source.name) if source.path else ""
+    return path, os.path.normpath(os.path.join(folder, relative))
+
+
+def real_path(path: Path) -> Path:
+    try:
+        return Path(os.path.realpath(path))
+    except ValueError:
+        return path

@@ -1,0 +1,163 @@
+"""Estimates odds by rolling many times, on every core.
+
+The work is cut into numbered batches with dice of their own, so that a seed gives the same answer on any
+number of cores. Workers are fresh interpreters that read a pickle from this process alone.
+"""
+
+import os
+import pickle
+import random
+import subprocess
+import sys
+import threading
+from collections import Counter
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack, suppress
+from pathlib import Path
+from queue import Empty, SimpleQueue
+from typing import IO, NamedTuple
+
+from ocsl import ir, limits, roller
+from ocsl.budget import Progress
+from ocsl.diagnostics import Fault, PastLimit, Refusal
+from ocsl.dice import Chance
+from ocsl.evaluate import STEPS, Store
+from ocsl.exact.weights import Failure
+from ocsl.machine import Discarded, Machine, Solver
+from ocsl.values import Value
+
+_BATCH = 100
+_FEWEST, _MOST = 1_000, 100_000
+_WORK_WANTED = 3_000_000
+_WORK_WORTH_SHARING = 300_000
+Tally = Counter[tuple[Value] | Failure]
+
+
+class Job(NamedTuple):
+    block: ir.Block
+    result: int
+    store: Store
+    seed: int
+
+
+def _batch(job: Job, number: int, size: int, solve: Solver | None = None) -> tuple[Tally, int]:
+    """The endings of one batch, and the steps that it took."""
+    generator = random.Random(f"{job.seed}:{number}")
+
+    def below(sides: int) -> int:
+        return generator.getrandbits(128) % sides
+
+    def throw(chance: Chance, arguments: Sequence[Value], machine: Machine) -> tuple[Value, Sequence[Value]]:
+        return chance.sample(arguments, below)
+
+    tally: Tally = Counter()
+    run, steps = roller.block_runner(job.block), 0
+    for _ in range(size):
+        store = {**job.store, STEPS: 0}
+        try:
+            run(store, Machine(throw, solve) if solve else Machine(throw))
+            tally[store[job.result],] += 1
+        except PastLimit:
+            raise
+        except Fault as fault:
+            tally[Failure.of(fault)] += 1
+        steps += 1 + store[STEPS]
+    return tally, steps
+
+
+def sample(job: Job, count: int | None, solve: Solver, progress: Progress | None) -> Tally:
+    """With no `count`, takes as many samples as a few seconds' worth of steps allows."""
+    first = min(count or _BATCH, _BATCH)
+    tally, steps = _batch(job, 0, first, solve)
+    count = count or max(_FEWEST, min(_MOST, _WORK_WANTED * _BATCH // steps // _FEWEST * _FEWEST))
+    waiting: SimpleQueue[tuple[int, int]] = SimpleQueue()
+    for number, start in enumerate(range(first, count, _BATCH), 1):
+        waiting.put((number, min(_BATCH, count - start)))
+    finished: SimpleQueue[Tally | None] = SimpleQueue()
+    shareable = not any(isinstance(each, ir.Odds) for each in ir.walk(job.block))
+    with ExitStack() as workers:
+        if shareable and steps * count // first > _WORK_WORTH_SHARING:
+            _start_workers(job, waiting, finished, workers)
+        while (done := tally.total()) < count:
+            if progress:
+                progress("Sampling", done, count)
+            try:
+                tally.update(finished.get_nowait())
+            except Empty:
+                try:
+                    tally.update(_batch(job, *waiting.get_nowait(), solve)[0])
+                except Empty:
+                    tally.update(finished.get())
+    return tally
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _start_workers(
+    job: Job, waiting: SimpleQueue[tuple[int, int]], finished: SimpleQueue[Tally | None], stack: ExitStack
+) -> None:
+    """One for each core but this process's own. A batch that a worker cannot finish goes back in the queue."""
+    try:
+        pickled = pickle.dumps(job)
+    except RecursionError:
+        return
+    command = [sys.executable, "-P", "-c", "from ocsl.sampling import serve; serve()"]
+    search_path = os.pathsep.join([str(Path(__file__).parent.parent), *filter(None, sys.path)])
+
+    def feed(worker: "subprocess.Popen[bytes]") -> None:
+        assert worker.stdin and worker.stdout
+        batch = None
+        try:
+            worker.stdin.write(pickled)
+            while True:
+                _send(batch := waiting.get_nowait(), worker.stdin)
+                finished.put(pickle.load(worker.stdout))
+                batch = None
+        except (Empty, EOFError, OSError, ValueError, pickle.UnpicklingError):
+            if batch:
+                waiting.put(batch)
+                finished.put(None)
+
+    for _ in range(_cores() - 1):
+        try:
+            pipe = subprocess.PIPE
+            worker = subprocess.Popen(
+                command,
+                stdin=pipe,
+                stdout=pipe,
+                stderr=subprocess.DEVNULL,
+                env=os.environ | {"PYTHONPATH": search_path},
+            )
+        except OSError:
+            return
+        feeder = threading.Thread(target=feed, args=(worker,), daemon=True)
+        feeder.start()
+        stack.callback(_stop, worker, feeder.join)
+
+
+def _stop(worker: "subprocess.Popen[bytes]", wait_for_feeder: Callable[[], None]) -> None:
+    worker.kill()
+    wait_for_feeder()
+    with suppress(OSError), worker:
+        pass
+
+
+def _send(message: object, pipe: IO[bytes]) -> None:
+    pipe.write(pickle.dumps(message))
+    pipe.flush()
+
+
+def serve() -> None:
+    """A worker's whole life. It gives up on a batch with an error, whose place only the parent can show."""
+    with limits.deep_stack():
+        job = pickle.load(sys.stdin.buffer)
+        while True:
+            tally, _ = _batch(job, *pickle.load(sys.stdin.buffer))
+            if any(isinstance(end, Failure) and end.kind not in (Refusal, Discarded) for end in tally):
+                return
+            plain: Tally = Counter()
+            for end, count in tally.items():
+                plain[end._replace(span=None) if isinstance(end, Failure) else end] += count
+            _send(plain, sys.stdout.buffer)

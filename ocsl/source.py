@@ -1,0 +1,88 @@
+"""Text as people save it: decoded and normalised in one place, with positions that stay right."""
+
+import codecs
+import re
+import unicodedata
+from bisect import bisect_right
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_SPACES = re.compile("[\x0c\xa0\u2000-\u200b\u202f\u205f\u3000\ufeff]")
+
+
+def decode(data: bytes) -> str:
+    """Reads UTF-8 with or without a byte order mark, UTF-16 with one, and otherwise Windows-1252."""
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return data.decode("utf-16", errors="replace")
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        return data.removeprefix(codecs.BOM_UTF8).decode("cp1252", errors="replace")
+
+
+def printable(text: str) -> str:
+    """Replaces whatever could steer a terminal, one character for one."""
+    return _CONTROLS.sub("\ufffd", text)
+
+
+def composed(text: str) -> str:
+    """One spelling for each accented letter."""
+    return text if text.isascii() else unicodedata.normalize("NFC", text)
+
+
+class Source:
+    """A file or a typed line. Apart from line endings, normalising moves no character."""
+
+    def __init__(self, name: str, text: str, path: Path | None = None) -> None:
+        self.name = printable(name)
+        self.path = path
+        lines = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+        self.text = printable(_SPACES.sub(" ", lines))
+
+    @cached_property
+    def line_starts(self) -> list[int]:
+        return [0, *(match.end() for match in re.finditer("\n", self.text))]
+
+    def line_number(self, offset: int) -> int:
+        return bisect_right(self.line_starts, offset)
+
+    def line_text(self, number: int) -> str:
+        start = self.line_starts[number - 1]
+        end = self.text.find("\n", start)
+        return self.text[start:] if end < 0 else self.text[start:end]
+
+    def whole(self) -> "Span":
+        return Span(self, 0, len(self.text))
+
+
+class Span(NamedTuple):
+    """A stretch of a source, by character offsets."""
+
+    source: Source
+    start: int
+    end: int
+
+    @property
+    def text(self) -> str:
+        return self.source.text[self.start : self.end]
+
+    @property
+    def line(self) -> int:
+        return self.source.line_number(self.start)
+
+    @property
+    def before(self) -> str:
+        """What stands to the left on the same line."""
+        return self.source.text[self.source.line_starts[self.line - 1] : self.start]
+
+    @property
+    def column(self) -> int:
+        return len(composed(self.before)) + 1
+
+    def through(self, last: "Span") -> "Span":
+        return Span(self.source, self.start, last.end)
+
+    def __str__(self) -> str:
+        return f"{self.source.name}:{self.line}:{self.column}"

@@ -1,0 +1,85 @@
+"""Groups lines into declarations and turns their indentation into tokens."""
+
+from collections.abc import Iterable, Iterator
+
+from ocsl import limits
+from ocsl.diagnostics import Fault, PastLimit
+from ocsl.source import Span
+from ocsl.syntax.lexer import Line, Token
+
+
+def declarations(lines: Iterable[Line]) -> Iterator[list[Line]]:
+    """Each line at the margin with the lines beneath it. Rows may be pasted at any indentation."""
+    chunk: list[Line] = []
+    for line in lines:
+        if chunk and not line.indent.text and not line.is_row:
+            yield chunk
+            chunk = []
+        chunk.append(line)
+    if chunk:
+        yield chunk
+
+
+def width(line: Line, tab: int = 4) -> int:
+    return len(line.indent.text.expandtabs(tab))
+
+
+def _compare(line: Line, other: Line) -> int:
+    """Whether `line` is indented less than `other`, the same or more, however wide a tab is taken to be."""
+    if line.indent.text == other.indent.text:
+        return 0
+    signs = {(gap > 0) - (gap < 0) for gap in (width(line, tab) - width(other, tab) for tab in (4, 8))}
+    if len(signs) > 1:
+        raise Fault(
+            "this line is indented with a mix of tabs and spaces that could be read in two ways",
+            line.indent,
+            "Indent the whole declaration with spaces.",
+        )
+    return signs.pop()
+
+
+def with_layout(chunk: list[Line]) -> Iterator[tuple[Token, Line]]:
+    """A declaration's tokens, each with its line, among `_NL`, `_INDENT` and `_DEDENT`."""
+    openers: list[Line] = []
+    edge = chunk[0].indent
+    for number, line in enumerate(chunk):
+        if line.fault:
+            yield Token("FAULT", "", line.indent), line
+        for change in _changes(line, openers) if number else ():
+            yield Token(change, "", line.tokens[0].span if change == "_INDENT" else edge), line
+        for token in line.tokens:
+            yield token, line
+        last = line.tokens[-1].span
+        edge = Span(last.source, last.end, last.end)
+        yield Token("_NL", "", edge), line
+    for _ in openers:
+        yield Token("_DEDENT", "", edge), chunk[-1]
+
+
+def _changes(line: Line, openers: list[Line]) -> list[str]:
+    """Opens and closes blocks for this line. `openers` holds the first line of each open block."""
+    if not openers:
+        openers.append(line)
+        return ["_INDENT"]
+    if line.is_row:
+        closed = len(openers) - 1
+        del openers[1:]
+        return ["_DEDENT"] * closed
+    if openers[0].is_row:
+        openers[0] = line
+    if _compare(line, openers[-1]) > 0:
+        openers.append(line)
+        if len(openers) > limits.NESTING:
+            raise PastLimit(f"blocks are nested past the limit of {limits.NESTING} deep", line.tokens[0].span)
+        return ["_INDENT"]
+    changes = []
+    while len(openers) > 1 and _compare(line, openers[-1]) < 0:
+        openers.pop()
+        changes.append("_DEDENT")
+    if _compare(line, openers[-1]) != 0:
+        raise Fault(
+            "this line does not line up with any line above it",
+            line.tokens[0].span,
+            "Indent the lines of one block by the same number of spaces.",
+        )
+    return changes

@@ -1,0 +1,1 @@
+"""Table keys, how they match, and rows that come from a spreadsheet."""
