@@ -6,9 +6,10 @@ import sys
 from ocsl.cli import common
 from ocsl.cli.targets import each_file
 from ocsl.diagnostics import Diagnostic, Error, counted
+from ocsl.proofs.report import all_problems
 from ocsl.render.data import diagnostic_data
 from ocsl.render.terminal import Terminal
-from ocsl.rules import Ruleset, checked
+from ocsl.rules import checked
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -20,10 +21,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def problems_in(rules: list[str]) -> list[Diagnostic]:
     try:
-        _ = Ruleset(checked(rules)).initial_state
+        return all_problems(checked(rules))
     except Error as error:
         return list(error.diagnostics)
-    return []
 
 
 def run(arguments: argparse.Namespace) -> int:

@@ -1,24 +1,18 @@
 """Feeds tokens to Lark, one declaration at a time, so that one mistake does not hide the rest."""
 
-import hashlib
-import os
 import re
-import sys
 from collections.abc import Iterable
-from contextlib import suppress
 from functools import cache
-from pathlib import Path
 from typing import Any
 
 import lark
-import platformdirs
 
-from ocsl import limits, resources
+from ocsl import limits
 from ocsl.diagnostics import Diagnostic, Fault, PastLimit
 from ocsl.source import Source, Span, composed
 from ocsl.syntax import layout, mistakes
 from ocsl.syntax import nodes as n
-from ocsl.syntax.builder import Builder, Callbacks
+from ocsl.syntax.grammar import Grammar
 from ocsl.syntax.lexer import DECLARATION_WORDS, RESERVED, Line, Token, brace_end, read_lines
 
 _CHAINING = frozenset({"+", "-", "*", "/", "mod", "and", "or", "not", "if", ".", "[", "for", "of"})
@@ -26,53 +20,9 @@ _MOST_MISTAKES_IN_A_DECLARATION = 20
 _TEXT_PIECE = re.compile(r'\{\{|\}\}|\\["\\|]|[{}]')
 
 
-class _NoLexer(lark.lexer.Lexer):
-    """Lark insists on a lexer; ours is driven from outside, with the parser's state in view."""
-
-    def __init__(self, _: object) -> None:
-        pass
-
-    def lex(self, *_: object) -> Any:
-        return iter(())
-
-
-class _Grammar:
-    def __init__(self) -> None:
-        self.lark = _load_lark(resources.GRAMMAR.read_text(encoding="utf-8"))
-        self.terminals = {terminal.pattern.value: terminal.name for terminal in self.lark.terminals}
-        self.spellings = {name: text for text, name in self.terminals.items()}
-
-
-def _load_lark(grammar: str) -> lark.Lark:
-    """The tables are cached as a pickle, so only ever in the user's own folder."""
-
-    def build(cache_file: Path | None) -> lark.Lark:
-        return lark.Lark(
-            grammar,
-            parser="lalr",
-            lexer=_NoLexer,
-            start=["declaration", "line", "expr", "rolls"],
-            keep_all_tokens=True,
-            transformer=Callbacks(Builder(parse_text)),
-            cache=str(cache_file) if cache_file else False,
-        )
-
-    stamp = hashlib.sha256(f"{grammar}{lark.__version__}{sys.version_info[:2]}".encode()).hexdigest()[:16]
-    try:
-        cached = platformdirs.user_cache_path("ocsl") / f"grammar-{stamp}.pickle"
-        if cached.exists():
-            return build(cached)
-        cached.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-        draft = cached.with_suffix(f".{os.getpid()}")
-        parser = build(draft)
-    except (OSError, RuntimeError):
-        return build(None)
-    with suppress(OSError):
-        draft.replace(cached)
-    return parser
-
-
-_grammar = cache(_Grammar)
+@cache
+def _grammar() -> Grammar:
+    return Grammar(parse_text)
 
 
 def keywords() -> frozenset[str]:
