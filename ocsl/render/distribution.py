@@ -1,5 +1,6 @@
 """Odds as a table that reads at a glance."""
 
+from collections.abc import Sequence
 from datetime import date
 from fractions import Fraction
 from itertools import accumulate
@@ -52,7 +53,25 @@ def sampling_notice(found: Distribution) -> list[Line]:
     return [[Styled("Sampled, not exact", "yellow"), f": {found.samples:,} samples, with 95% bounds.{why}"]]
 
 
+def sampling_caveat(answers: Sequence[Distribution], marked: bool = True) -> str:
+    """One sentence for all the answers that were sampled, if any were. `marked` says that their figures have a `~`."""
+    sampled = [found for found in answers if found.samples]
+    if not sampled:
+        return ""
+    fewest = min(sampled, key=lambda found: found.samples or 0)
+    count = ("at least " if any(found.samples != fewest.samples for found in sampled) else "") + f"{fewest.samples:,}"
+    which = "each figure marked ~" if marked else "each answer with 95% bounds"
+    margin = decimal(100 * fewest.bounds(Fraction(1, 2))[1] - 50)
+    grew = next((found.grew for found in sampled if found.grew), None)
+    why = f" The exact odds were past the work budget; what grew was {grew}." if grew else ""
+    return f"{count} samples for {which}; a chance is within {margin} points, 19 times in 20.{why}"
+
+
 def distribution_lines(found: Distribution, block: str = "█") -> list[Line]:
+    return [*outcome_lines(found, block), *sampling_notice(found)]
+
+
+def outcome_lines(found: Distribution, block: str = "█") -> list[Line]:
     heading, running = cumulative(found)
     lines = found.lines()
     peak = max(chance for _, chance in lines)
@@ -69,5 +88,4 @@ def distribution_lines(found: Distribution, block: str = "█") -> list[Line]:
     return [
         *aligned(table, right=(0, 1, 3) if heading or mean else (1, 3)),
         *([f"mean {mean}"] if mean else []),
-        *sampling_notice(found),
     ]

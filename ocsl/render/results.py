@@ -17,7 +17,7 @@ def result_lines(result: Distribution | Rolled | Grid, terminal: Terminal) -> li
     if isinstance(result, Rolled):
         return explanation_lines(result)
     if isinstance(result.cells[0][1], Distribution):
-        return grid_lines(result, bar_block(terminal))
+        return grid_lines(result, bar_block(terminal), terminal.colour)
     lines: list[Line] = []
     for values, rolled in result.cells:
         lines += ["", Styled(describe_cell(result, values), "dim"), *explanation_lines(rolled)]

@@ -1,0 +1,1 @@
+"""Odds for use elsewhere: as pictures, and for spreadsheets."""

@@ -1,0 +1,96 @@
+"""The figures that sum up each cell of a grid, for the terminal and for heat maps alike."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+from attrs import frozen
+
+from ocsl import types
+from ocsl.comparison import lined_up
+from ocsl.render.distribution import show_chance, show_mean
+from ocsl.results import REFUSED, Distribution
+from ocsl.values import Quantity, Rational, Value, show
+
+_MOST_TABLES = 12
+_MOST_FIGURES = 200_000
+
+
+class Figure(NamedTuple):
+    """`size` is what shading goes by; a figure that is no number has none."""
+
+    text: str
+    size: Rational | None
+
+
+@frozen
+class Statistic:
+    """One figure for each answer. `outcome` names what they are the chance of, if they are chances."""
+
+    title: str
+    figures: list[Figure]
+    outcome: str | None = None
+
+    @property
+    def scale(self) -> tuple[Rational, Rational]:
+        """The sizes that get the lightest and the darkest shade."""
+        sizes = [figure.size for figure in self.figures if figure.size is not None]
+        return (0, 1) if self.outcome is not None or not sizes else (min(sizes), max(sizes))
+
+
+def statistics(answers: Sequence[Distribution], axes: int) -> list[Statistic]:
+    """What tells most about these answers. Empty where they have too many outcomes to be summed up."""
+    if all(len(found.lines()) == 1 and not found.samples for found in answers):
+        certain = [(found.lines()[0][0], found.half_months) for found in answers]
+        return [Statistic("", [Figure(show(value, half_months), size_of(value)) for value, half_months in certain])]
+    if all(found.type is types.BOOL for found in answers):
+        yes = _chances(answers, "yes", [found.outcomes.get(True, Fraction(0)) for found in answers])
+        refusals = [found.refused for found in answers]
+        return [yes, _chances(answers, REFUSED, refusals)] if any(refusals) else [yes]
+    means = [_mean(found) for found in answers]
+    mean = [Statistic("mean", means)] if all(figure.text for figure in means) else []
+    outcomes = len({value for found in answers for value in found.outcomes})
+    if (mean and axes > 1) or outcomes * len(answers) > _MOST_FIGURES:
+        return mean
+    lines = lined_up(answers)
+    if axes > 1 and len(lines) > _MOST_TABLES:
+        return []
+    return [*(_chances(answers, show(value, answers[0].half_months), each, "-") for value, each in lines), *mean]
+
+
+def likeliest(answers: Sequence[Distribution]) -> Statistic:
+    best = [(found, *max(found.lines(), key=lambda line: line[1])) for found in answers]
+    figures = [
+        Figure(f"{show(value, found.half_months)}\n{_chance(found, chance).text}", chance)
+        for found, value, chance in best
+    ]
+    return Statistic("the likeliest result, and its chance", figures, "")
+
+
+def size_of(value: Value) -> Rational | None:
+    if isinstance(value, Quantity):
+        return value.amount
+    return value if isinstance(value, int | Fraction) else None
+
+
+def _chances(
+    answers: Sequence[Distribution], outcome: str, chances: Sequence[Fraction], never: str = "0.00%"
+) -> Statistic:
+    figures = [
+        _chance(found, chance) if chance or found.samples else Figure(never, 0)
+        for found, chance in zip(answers, chances, strict=True)
+    ]
+    return Statistic(f"chance of {outcome}", figures, outcome)
+
+
+def _chance(found: Distribution, chance: Fraction) -> Figure:
+    return Figure(_marked(found, show_chance(found, chance)), chance)
+
+
+def _mean(found: Distribution) -> Figure:
+    text = show_mean(found)
+    return Figure(_marked(found, text), size_of(found.mean)) if text else Figure("", None)
+
+
+def _marked(found: Distribution, text: str) -> str:
+    return f"~{text.removeprefix('~')}" if found.samples else text
