@@ -1,0 +1,1 @@
+"""How each declaration stands with every amendment applied. `show`, `diff` and `chart` all render from this."""
