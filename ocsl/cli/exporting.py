@@ -4,6 +4,7 @@ import argparse
 import sys
 from pathlib import Path
 
+from ocsl.cli.piped import print_utf8
 from ocsl.diagnostics import Fault
 from ocsl.source import printable
 
@@ -32,21 +33,10 @@ def check_exports(arguments: argparse.Namespace) -> None:
     except ImportError:
         raise Fault(
             "`--plot` needs matplotlib, which is not installed",
-            hint="Add it with `pip install matplotlib`, or install OCSL with its `plot` extra. `--csv` works without it.",
+            hint="Add it with `pip install matplotlib`, or install OCSL with its `plot` extra.",
         ) from None
 
 
 def print_csv(text: str) -> None:
     """As UTF-8. Excel reads accents rightly only after a byte order mark."""
     print_utf8(text if text.isascii() or sys.stdout.isatty() else f"\ufeff{text}")
-
-
-def print_utf8(text: str) -> None:
-    """For output that is meant to be saved, where the console's own encoding could lose letters."""
-    if sys.stdout.isatty() or not hasattr(sys.stdout, "buffer"):
-        encoding = sys.stdout.encoding or "utf-8"
-        sys.stdout.write(text.encode(encoding, "replace").decode(encoding))
-    else:
-        sys.stdout.flush()
-        sys.stdout.buffer.write(text.encode())
-    sys.stdout.flush()

@@ -1,0 +1,86 @@
+"""`ocsl fmt`."""
+
+import argparse
+import os
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+
+from ocsl.cli.piped import STANDARD_INPUT, read_standard_input
+from ocsl.cli.targets import each_file
+from ocsl.diagnostics import Error, Fault, counted
+from ocsl.files import read_bytes, real_path
+from ocsl.formatting.encoded import format_bytes
+from ocsl.loading import locate
+from ocsl.render.terminal import Terminal
+from ocsl.rules import within_limits
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("files", nargs="+", metavar="FILES", help="rule files or folders; `-` is standard input")
+    parser.add_argument("--check", action="store_true", help="change nothing; fail if a file is not tidy")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    if "-" in arguments.files:
+        if len(arguments.files) > 1:
+            arguments.usage_error("`-` cannot go with other files")
+        return _filter(arguments.check)
+    files = list(dict.fromkeys(file for target in arguments.files for file in each_file(target)))
+    untidy = failed = 0
+    for file in files:
+        try:
+            untidy += _tidy(*locate(file), arguments.check)
+        except Error as error:
+            Terminal(sys.stderr).report(error.diagnostics)
+            failed += 1
+    counts = {
+        "to tidy" if arguments.check else "tidied": untidy,
+        "already tidy": len(files) - untidy - failed,
+        "left alone because of errors": failed,
+    }
+    summary = ", ".join(f"{count:,} {what}" for what, count in counts.items() if count)
+    Terminal().write(f"{counted(len(files), 'file')}: {summary}.")
+    return int(bool(failed or (untidy and arguments.check)))
+
+
+def _filter(check: bool) -> int:
+    data = read_standard_input()
+    with within_limits():
+        tidy = format_bytes(data, STANDARD_INPUT)
+    if not check:
+        sys.stdout.buffer.write(tidy)
+    return int(check and tidy != data)
+
+
+def _tidy(path: Path, shown: str, check: bool) -> bool:
+    """Whether the file was untidy."""
+    data = read_bytes(path, shown)
+    with within_limits():
+        tidy = format_bytes(data, shown)
+    if tidy == data:
+        return False
+    if not check:
+        _replace(real_path(path), tidy, shown)
+    Terminal().write(f"{'Would tidy' if check else 'Tidied'} {shown}")
+    return True
+
+
+def _replace(path: Path, data: bytes, shown: str) -> None:
+    """Whatever goes wrong, the file holds either all of the old text or all of the new."""
+    if not os.access(path, os.W_OK):
+        raise Fault(f"cannot write `{shown}`: it is read-only")
+    try:
+        handle, draft = tempfile.mkstemp(dir=path.parent, prefix=".ocsl-", suffix=".tmp")
+        try:
+            with open(handle, "wb") as file:
+                file.write(data)
+                file.flush()
+                os.fsync(handle)
+            shutil.copymode(path, draft)
+            os.replace(draft, path)
+        finally:
+            Path(draft).unlink(missing_ok=True)
+    except OSError as error:
+        raise Fault(f"cannot write `{shown}`: {error.strerror}") from None

@@ -1,0 +1,27 @@
+"""Text that comes from a pipe, or is printed to be saved."""
+
+import sys
+
+from ocsl import limits
+from ocsl.diagnostics import PastLimit
+
+STANDARD_INPUT = "<stdin>"
+
+
+def read_standard_input() -> bytes:
+    most = limits.FILE_BYTES
+    data = sys.stdin.buffer.read(most + 1) if hasattr(sys.stdin, "buffer") else sys.stdin.read(most + 1).encode()
+    if len(data) > most:
+        raise PastLimit(f"standard input is past the limit of {most // 1_000_000} MB for one file")
+    return data
+
+
+def print_utf8(text: str) -> None:
+    """For output that is meant to be saved, where the console's own encoding could lose letters."""
+    if sys.stdout.isatty() or not hasattr(sys.stdout, "buffer"):
+        encoding = sys.stdout.encoding or "utf-8"
+        sys.stdout.write(text.encode(encoding, "replace").decode(encoding))
+    else:
+        sys.stdout.flush()
+        sys.stdout.buffer.write(text.encode())
+    sys.stdout.flush()

@@ -1,0 +1,1 @@
+"""`ocsl fmt`: one layout for every rule file."""
