@@ -140,4 +140,6 @@ class Rules:
 
 def load(*rules: RulesName) -> Rules:
     """Loads and checks paths or bundled names, each laid over those before it."""
-    return Rules(Ruleset.load(*rules))
+    loaded = Ruleset.load(*rules)
+    loaded.prepare()
+    return Rules(loaded)

@@ -1,6 +1,8 @@
 """Answers a query with odds: exactly while the budget lasts, and by sampling after that."""
 
-from collections.abc import Mapping
+import gc
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from fractions import Fraction
 
 from attrs import frozen
@@ -34,6 +36,18 @@ class Method:
     progress: Progress | None = None
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Exact work makes millions of tuples and frees few, so looking for cycles among them only costs time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
 class Odds:
     def __init__(self, lowering: Lowering, method: Method) -> None:
         self._lowering, self._method = lowering, method
@@ -44,9 +58,10 @@ class Odds:
         budget, grew, samples = Budget(method.work, method.progress), None, method.samples
         found = None
         try:
-            block = narrowed(block, result, store, self.solve, budget)
-            if samples is None:
-                found = endings(block, result, store, self._program.slots, self.solve, budget)
+            with _collector_paused():
+                block = narrowed(block, result, store, self.solve, budget)
+                if samples is None:
+                    found = endings(block, result, store, self._program.slots, self.solve, budget)
         except OverBudget as over:
             grew = self._describe(over)
             if method.exact:
@@ -72,8 +87,9 @@ class Odds:
         """`chance(...)` or `mean(...)`, which is exact or nothing."""
         budget = Budget(self._method.work, self._method.progress)
         try:
-            block = narrowed(odds.body, odds.result, store, self.solve, budget)
-            found = endings(block, odds.result, store, self._program.slots, self.solve, budget)
+            with _collector_paused():
+                block = narrowed(odds.body, odds.result, store, self.solve, budget)
+                found = endings(block, odds.result, store, self._program.slots, self.solve, budget)
         except OverBudget as over:
             hint = f"`{odds.function}` never samples. Ask for the odds of its query alone, which may."
             raise _too_much_work(self._describe(over), odds.span, hint) from None

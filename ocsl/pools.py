@@ -28,6 +28,11 @@ def repeated(die: Weights, count: int, budget: Budget) -> Weights:
     if count == 0:
         return {0: 1}
     faces = sorted(die)
+    if len(faces) == 2:
+        (low, misses), (high, hits) = sorted(die.items())
+        budget.spend(count, 10 * count * (hits + misses).bit_length())
+        ways = [comb(count, each) * hits**each * misses ** (count - each) for each in range(count + 1)]
+        return {exact(low * (count - each) + high * each): weight for each, weight in enumerate(ways)}
     if all(type(face) is int for face in faces) and faces[-1] - faces[0] == len(faces) - 1:
         weights = set(die.values())
         if len(weights) == 1:

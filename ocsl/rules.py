@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from functools import cached_property
 
 from ocsl import limits, roller
+from ocsl.analysis import effects
 from ocsl.check.model import Program
 from ocsl.check.program import check_program
 from ocsl.diagnostics import Error, PastLimit
@@ -45,6 +46,11 @@ class Ruleset:
     def load(cls, *rules: RulesName | Source) -> "Ruleset":
         """Each of `rules` is laid over those before it."""
         return cls(checked(rules))
+
+    def prepare(self) -> None:
+        """Lowers the turn and all that it runs now, rather than during the first question about a campaign."""
+        with within_limits():
+            effects(self.lowering.clock.turn)
 
     @cached_property
     def initial_state(self) -> Store:

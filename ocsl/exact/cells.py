@@ -1,7 +1,7 @@
 """A cell is the distribution of one group of slots. Equal cells are one object, so they compare at once."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Sequence
 from math import gcd, lcm
 
 from ocsl import pools
@@ -89,7 +89,7 @@ class Cells:
         return Mass({(exact(value),): weight for value, weight in total.items()}, sum(total.values()))
 
 
-def blend(shares: list[tuple[Mass, int]], budget: Budget) -> Mass:
+def blend(shares: Sequence[tuple[Mass, int]], budget: Budget) -> Mass:
     """The sum of each mass times its share."""
     total = lcm(*[mass.total for mass, _ in shares])
     budget.spend(sum([len(mass.weights) for mass, _ in shares]) // 2 + len(shares), total.bit_length())

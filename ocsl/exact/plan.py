@@ -59,6 +59,8 @@ class Planner:
         self._shapes: dict[tuple[ir.Block, Guard], tuple[ir.Block, Hashable, dict[int, int]]] = {}
         self._made: dict[tuple[object, ...], Step] = {}
         self._numbers: dict[Hashable, int] = {}
+        self._near: dict[ir.Statement, Slots] = {}
+        self._planned: dict[tuple[ir.Statement, Slots], tuple[list[Step | Loop], Slots]] = {}
         facts = block_summary(block)
         members: dict[object, list[int]] = {}
         for slot in sorted(facts.uses | facts.writes):
@@ -91,22 +93,40 @@ class Planner:
         end = len(block)
         for at in reversed(range(len(block))):
             statement = block[at]
-            splits = _splits(statement)
-            if not splits and type(statement) not in (ir.Part, ir.Scope):
+            if not summary(statement).flags & (PARTS | SCOPES):
                 continue
             if at + 1 < end:
                 out.append(self._step(block[at + 1 : end], guard, protected))
             end = at
-            if not splits:
+            if not _splits(statement):
                 out.append(self._step(block[at : at + 1], guard, protected))
             elif isinstance(statement, ir.Branch):
                 self._branch(statement, guard, protected, out)
             elif isinstance(statement, ir.For):
                 self._for(statement, guard, protected, out)
             else:
-                self._block(ir.blocks_of(statement)[0], guard, protected, out)
+                self._inside(statement, guard, protected, out)
         if end:
             out.append(self._step(block[:end], guard, protected))
+
+    def _inside(self, statement: ir.Statement, guard: Guard, protected: Slots, out: list[Step | Loop]) -> None:
+        """A trigger that comes round turn after turn is planned once."""
+        if statement not in self._near:
+            facts = summary(statement)
+            near = [self.group(slot).slots for slot in facts.uses | facts.writes if slot >= 0]
+            self._near[statement] = facts.uses.union(facts.writes, *near)
+        near = self._near[statement]
+        key = statement, near.intersection(self._live)
+        if guard is None and key in self._planned:
+            steps, live = self._planned[key]
+            self._live -= near
+            self._live |= live
+        else:
+            steps = []
+            self._block(ir.blocks_of(statement)[0], guard, protected, steps)
+            if guard is None:
+                self._planned[key] = steps, near.intersection(self._live)
+        out += steps
 
     def _helper(self, kind: str) -> int:
         slot = fresh_slot()

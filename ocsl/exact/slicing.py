@@ -23,7 +23,7 @@ class Slicer:
             statement = waiting.pop()
             if type(statement) is ir.Set and statement.slot not in live:
                 continue
-            if replacement := die_by_die(statement, waiting, live, on_leave):
+            if type(statement) in (ir.For, ir.Set) and (replacement := die_by_die(statement, waiting, live, on_leave)):
                 waiting += replacement
                 continue
             sliced = self._statement(statement, live, on_leave, more_follows)

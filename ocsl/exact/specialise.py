@@ -83,18 +83,7 @@ class Specialiser:
             value = self._known.get(expression.slot, UNKNOWN)
             return expression if value is UNKNOWN else ir.Const(value)
         if type(expression) is ir.Op:
-            arguments = [self._value(each) for each in expression.arguments]
-            values = [each.value for each in arguments if type(each) is ir.Const]
-            if len(values) == len(arguments):
-                try:
-                    result = expression.function(*values)
-                except Fault:
-                    pass  # It fails again when it is run, if the answer turns out to depend on it.
-                else:
-                    if expression.heavy:
-                        self._budget.spend(list_steps([*values, result]))
-                    return ir.Const(result)
-            return ir.Op(expression.function, tuple(arguments), expression.span, expression.heavy)
+            return self._operation(expression)
         if type(expression) is ir.Select:
             index = self._value(expression.index)
             if type(index) is ir.Const:
@@ -107,12 +96,33 @@ class Specialiser:
             return ir.Select(index, options)
         return expression
 
+    def _operation(self, operation: ir.Op) -> ir.Expr:
+        arguments, values = [], []
+        for each in operation.arguments:
+            if type(each) is ir.Load and (value := self._known.get(each.slot, UNKNOWN)) is not UNKNOWN:
+                values.append(value)
+            elif type(each := self._value(each)) is ir.Const:
+                values.append(each.value)
+            arguments.append(each)
+        if len(values) == len(arguments):
+            try:
+                result = operation.function(*values)
+            except Fault:
+                pass  # It fails again when it is run, if the answer turns out to depend on it.
+            else:
+                if operation.heavy:
+                    self._budget.spend(list_steps([*values, result]))
+                return ir.YES if result is True else ir.NO if result is False else ir.Const(result)
+        arguments = [self._value(each) if type(each) is ir.Load else each for each in arguments]
+        return ir.Op(operation.function, tuple(arguments), operation.span, operation.heavy)
+
     # Statements
 
     def _block(self, block: ir.Block, out: Out) -> bool:
         self._budget.spend(2 * len(block))
+        rules = self._rules
         for statement in block:
-            rule = self._rules.get(type(statement))
+            rule = rules.get(type(statement))
             if rule and not rule(statement, out):
                 return False
         return True
@@ -123,7 +133,11 @@ class Specialiser:
         return True
 
     def _set(self, statement: ir.Set, out: Out) -> bool:
-        return self._store(statement.slot, self._value(statement.value), out)
+        if type(statement.value) is not ir.Const:
+            return self._store(statement.slot, self._value(statement.value), out)
+        self._learn(statement.slot, statement.value.value)
+        out.append(statement)
+        return True
 
     def _set_one_of(self, statement: ir.SetOneOf, out: Out) -> bool:
         index, value = self._value(statement.index), self._value(statement.value)
@@ -165,7 +179,8 @@ class Specialiser:
     def _branch(self, statement: ir.Branch, out: Out) -> bool:
         index = self._value(statement.index)
         if type(index) is ir.Const:
-            return self._block(statement.arms[index.value], out)
+            arm = statement.arms[index.value]
+            return not arm or self._block(arm, out)
         arms, outcomes = [], []
         for arm in statement.arms:
             mark, body = len(self._undo), list[ir.Statement]()

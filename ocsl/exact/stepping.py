@@ -1,8 +1,6 @@
 """Moves a belief through the steps of a plan."""
 
 from collections.abc import Hashable, Sequence
-from itertools import product
-from math import prod
 
 from ocsl.budget import Budget
 from ocsl.check.model import fresh_slot
@@ -25,26 +23,31 @@ class _Kernel(dict[tuple[Cell, ...], Fate]):
         self._extra: State = (None, 0) if step.tallies else (None,)
         self._run = flow.region(step.body, (*inputs, dead, *(outputs if step.tallies else ())), outputs)
         self._by_state: dict[State, Mass] = {}
+        # States that the step treats alike share one mass, and so whatever is worked out from it.
+        self._masses: dict[Hashable, Mass] = {}
+        self._by_masses: dict[Hashable, Fate] = {}
         self.is_plain = True
         """Whether every fate so far has one branch and no failures."""
 
     def _from_state(self, state: State) -> Mass:
         mass = self._by_state.get(state)
         if mass is None:
-            mass = self._by_state[state] = self._run(state + self._extra)
+            mass = self._run(state + self._extra).reduced()
+            mass = self._by_state[state] = self._masses.setdefault(frozenset(mass.weights.items()), mass)
         return mass
 
     def __missing__(self, cells: tuple[Cell, ...]) -> Fate:
-        masses = [self._cells.mass(cell) for cell in cells]
-        self._budget.spend(5 + 2 * prod([len(mass.weights) for mass in masses]))
         inputs: list[tuple[State, int]] = [((), 1)]
-        for mass in masses:
-            inputs = [
-                (state + more, weight * ways) for (state, weight), (more, ways) in product(inputs, mass.weights.items())
-            ]
-        outcome = blend([(self._from_state(state), weight) for state, weight in inputs], self._budget)
-        fate = self[cells] = self._fate(outcome.weights)
-        self.is_plain = self.is_plain and len(fate.branches) == 1 and not fate.failures
+        for cell in cells:
+            weights = self._cells.mass(cell).weights.items()
+            self._budget.spend(2 + len(inputs) * len(weights))
+            inputs = [(state + more, weight * ways) for state, weight in inputs for more, ways in weights]
+        shares = tuple([(self._from_state(state), weight) for state, weight in inputs])
+        fate = self._by_masses.get(shares)
+        if fate is None:
+            fate = self._by_masses[shares] = self._fate(blend(shares, self._budget).weights)
+            self.is_plain = self.is_plain and len(fate.branches) == 1 and not fate.failures
+        self[cells] = fate
         return fate
 
     def _fate(self, outcomes: Weights) -> Fate:

@@ -71,7 +71,7 @@ class ClockLowering:
     def play(self, code: Statements, statement: t.Play) -> None:
         clock, span = self._clock, statement.span
         if statement.goal is None:
-            code.call(self._turn, ir.Const(_ANY_STEP))
+            code.call(self.turn, ir.Const(_ANY_STEP))
             return
         goal = code.keep(code.value(statement.goal))
         if statement.how == "to":
@@ -89,17 +89,17 @@ class ClockLowering:
         if statement.how == "turns":
             # The end of a month that is still to run belongs to a turn that has already ended.
             with code.only_if(either(op(bool, turns), equals(clock.cursor, self._turn_end), ir.NO)):
-                code.call(self._turn, ir.NONE)
-        code.emit(ir.For(fresh_slot(), turns, (ir.Call(fresh_slot(), self._turn, (ir.NONE,), span),), span))
+                code.call(self.turn, ir.NONE)
+        code.emit(ir.For(fresh_slot(), turns, (ir.Call(fresh_slot(), self.turn, (ir.NONE,), span),), span))
 
     def _play_to(self, code: Statements) -> None:
         with code.nested() as body:
-            self._stop_if(code, code.call(self._turn, ir.Load(self._goal)))
+            self._stop_if(code, code.call(self.turn, ir.Load(self._goal)))
         code.emit(ir.For(fresh_slot(), ir.Const(_turns(limits.TURNS_TO_FIND_A_STEP)), tuple(body)))
         code.set(code.result, ir.NO)
 
     @property
-    def _turn(self) -> ir.Procedure:
+    def turn(self) -> ir.Procedure:
         """Runs on to its goal or to the end of the turn, and gives whether it reached the goal."""
         return self._definitions.made("turn", (self._goal,), self._write_turn)
 

@@ -1,0 +1,268 @@
+"""Small random rule files, with a question for each, that use everything the exact driver optimises."""
+
+import random
+from typing import NamedTuple
+
+UNITS = ("a", "b", "c")
+
+
+class Case(NamedTuple):
+    rules: str
+    settings: str
+    statements: list[str]
+    given: str
+    value: str
+
+    @property
+    def query(self):
+        after = f" after {'; '.join(self.statements)}" if self.statements else ""
+        return f"{self.value}{self.settings}{after}{self.given}"
+
+
+def indented(lines):
+    return [f"  {line}" for line in lines]
+
+
+class Writer:
+    def __init__(self, seed):
+        self.random = random.Random(seed)
+        self.has_calendar, self.has_sequence = self.chance(0.4), self.chance(0.4)
+        self.loops, self.faults = self.chance(0.2), self.chance(0.15)
+        self.rules = []
+        self.names = 0
+
+    def chance(self, share):
+        return self.random.random() < share
+
+    def one_of(self, *options):
+        """An option may be a function, so that only the chosen one is written."""
+        chosen = self.random.choice([option for option in options if option])
+        return chosen() if callable(chosen) else chosen
+
+    def name(self, stem):
+        self.names += 1
+        return f"{stem}{self.names}"
+
+    def unit(self, units):
+        return self.random.choice(units if units and self.chance(0.8) else UNITS)
+
+    def roll(self, ints, units):
+        return self.one_of(
+            *["d2"] * 5,
+            "d3",
+            "d([0, 0, 1])",
+            "2d2kh1",
+            "2d2kl1",
+            "pick(Unit).hp",
+            "sum(draw(2, [0, 1, 1]))",
+            "count(f for f in dice(2, 3) if f > 1)",
+            "sum(highest(2, dice(3, 2)))",
+            "lowest(1, dice(2, 2))[1]",
+            "max(dice(2, 2))",
+            "(x mod 2)d2",
+            self.rules and (lambda: f"{self.random.choice(self.rules)}({self.number(ints, units, 0, False)})"),
+            "losses" in self.rules and (lambda: f"hurt({self.unit(units)})"),
+        )
+
+    def number(self, ints, units, depth=2, rolls=True):
+        def inner():
+            return self.number(ints, units, depth - 1, rolls)
+
+        if depth > 0 and self.chance(0.55):
+            return self.one_of(
+                lambda: f"({inner()} + {inner()})",
+                lambda: f"({inner()} - {inner()})",
+                lambda: f"({inner()} mod 3)",
+                lambda: f"max({inner()}, {inner()})",
+                lambda: f"(if {self.test(ints, units, depth - 1, rolls)} then {inner()} else {inner()})",
+                self.faults and (lambda: f"floor(2 / {inner()})"),
+            )
+        if rolls and self.chance(0.35):
+            return self.roll(ints, units)
+        return self.one_of(
+            *("0", "1", "2", "x", "x", "y", "turn", "level"),
+            *ints * 3,
+            *[lambda: f"{self.unit(units)}.hp"] * 3,
+            lambda: f"{self.unit(units)}.rank",
+            "count(u for u in Unit if u.gone)",
+            "sum(u.hp for u in Unit)",
+            "count(pile)",
+            self.rules and "shared",
+        )
+
+    def test(self, ints, units, depth=1, rolls=True):
+        if depth > 0 and self.chance(0.3):
+            left, right = (self.test(ints, units, depth - 1, rolls) for _ in range(2))
+            return f"({left} {self.one_of('and', 'or', 'and not')} {right})"
+        return self.one_of(
+            *[
+                lambda: (
+                    f"{self.number(ints, units, depth, rolls)} {self.one_of('==', '<', '>=')} {self.one_of('1', '2')}"
+                )
+            ]
+            * 6,
+            "flag",
+            lambda: f"{self.unit(units)}.gone",
+            "any(u.gone for u in Unit)",
+            "leader == a",
+            rolls and "sunny",
+            self.has_sequence and "side == red",
+        )
+
+    def change(self, ints, units, actions):
+        number = self.number(ints, units)
+        return self.one_of(
+            f"x = {number} mod 3",
+            f"y += {number}",
+            f"y -= {number}",
+            "y += 1",
+            lambda: f"flag = {self.test(ints, units)}",
+            lambda: f"{self.unit(units)}.hp = clamp({number}, 0, 2)",
+            lambda: f"{self.unit(units)}.gone = {self.test(ints, units)}",
+            lambda: f"{self.unit(units)}.gone = yes",
+            lambda: f"leader = {self.one_of('pick(Unit)', self.unit(units))}",
+            lambda: f"sunny = {self.test(ints, units, 0)}",
+            self.chance(0.3) and "pick(Unit).gone = yes",
+            self.chance(0.3) and f"pile = lowest(2, pile + [{number}])",
+            self.faults and (lambda: f"{self.unit(units)}.hp -= 1"),
+            actions and (lambda: f"{self.random.choice(actions)}({self.unit(units)})"),
+        )
+
+    def block(self, ints=(), units=(), actions=(), depth=2):
+        lines, ints = [], list(ints)
+        for _ in range(self.random.choice((1, 1, 2, 2, 3) if depth else (1, 1, 2))):
+            kind = self.random.random() if depth else 1
+            if kind < 0.25 and not units:
+                test = self.one_of(" ", " if not unit.gone", lambda: f" if {self.test(ints, ['unit'], 0)}")
+                items = self.one_of(*["Unit"] * 6, "[a, c]", "[u for u in Unit if u.hp > 0]")
+                lines += [f"for unit in {items}{test}", *indented(self.block(ints, ["unit"], actions, depth - 1))]
+            elif kind < 0.5:
+                lines += [f"if {self.test(ints, units)}", *indented(self.block(ints, units, actions, depth - 1))]
+                if self.chance(0.15):
+                    lines.append("  return")
+                if self.chance(0.4):
+                    lines += ["else", *indented(self.block(ints, units, actions, depth - 1))]
+            elif kind < 0.6:
+                ints.append(self.name("n"))
+                lines.append(f"let {ints[-1]} = {self.number(ints[:-1], units)}")
+            elif kind < 0.64:
+                lines.append(f'require {self.test(ints, units)} or d2 == 1 else "no"')
+            elif kind < 0.68:
+                count = self.name("i")
+                body = indented([f"{count} += {self.one_of('1', 'd2')}", self.change([*ints, count], units, ())])
+                lines += [f"let {count} = 0", f"while {count} < 2", *body]
+            elif kind < 0.72:
+                body = self.block([*ints, "i"], units, actions, 0)
+                lines += [f"for i in {self.one_of('1 to 2', '1 to d2', '1 to x', 'pile')}", *indented(body)]
+            elif kind < 0.8 and self.loops:
+                lines += ["while d3 == 1", f"  x = (x + {self.one_of('1', 'd2')}) mod 3"]
+            else:
+                lines.append(self.change(ints, units, actions))
+        return lines
+
+    def declarations(self):
+        same = self.chance(0.5)
+        lines = [
+            "choice Side = red, blue",
+            "option level: 0 to 2 = 1",
+            "state x: int = level",
+            "state y: int = 0",
+            "state flag: bool = no",
+            "state leader: Unit or none = none",
+            "state pile: list of int = []",
+            "ask sunny: bool = x == 1",
+            "roster Unit",
+            *indented(["hp: 0 to 2 = 2", "gone: bool = no", "rank: int", "| name | rank |"]),
+            *indented(f"| {unit} | {1 if same else rank} |" for rank, unit in enumerate(UNITS)),
+            "modifiers shared",
+            *indented(["good: +1 if y >= 1", "bad: -1 if flag"]),
+            "rule hurt(unit: Unit) = if unit.gone then 0 else losses(unit.hp)",
+            "rule plain(n: int) -> int",
+            *indented([f"if {self.test(['n'], [])}", f"  return {self.number(['n'], [])}", "return n mod 2"]),
+            "rule countdown(n: int) -> int = if n <= 0 or n > 2 then 0 else d2 - 1 + countdown(n - 1)",
+            "rule duel(n: int) -> int = if n < 1 or n > 2 then n mod 3 else duel(n + d([-1, 1, 1, 2]))",
+        ]
+        self.rules = ["plain", "countdown", *(["duel"] if self.loops else [])]
+        lines += [
+            "table losses(n: int) -> int",
+            *indented(["roll d3", "modifiers", "  size: +n", "  luck: shared"]),
+            *indented(
+                ["| 1 or less | 0 |", f"| 2-3 | {self.number(['n'], [], 1)} |", "| natural 3 | n |", "| 4+ | 1 |"]
+            ),
+        ]
+        if self.chance(0.5):
+            lines += [f"amend table losses when {self.test(['n'], [], 0, False)}", "  modifiers", "    drop luck"]
+            lines += ["  | 3-4 | original + 1 |"]
+        if self.chance(0.3):
+            lines += [f"amend rule plain = original + original when {self.test(['n'], [], 0, False)}"]
+        self.rules.append("losses")
+        return lines
+
+    def time(self):
+        lines, steps = [], ["turn start", "turn end"]
+        if self.has_calendar:
+            lines.append("calendar half months from Jan II 42")
+            steps += ["month start", "month end"]
+        if self.has_sequence:
+            order = self.one_of(
+                "Side", "if flag then [red, blue] else [blue]", "if d2 == 1 then [red, blue] else [blue, red]"
+            )
+            lines += ["sequence", f"  for side in {order}", "    move"]
+            steps += ["move", "move"]
+        return lines, steps
+
+    def case(self):
+        lines = self.declarations()
+        clock, steps = self.time()
+        lines += [*clock, "action act(unit: Unit)", *indented(self.block((), ["unit"]))]
+        for _ in range(self.random.randint(1, 3)):
+            when = f" when {self.test([], [], 0, False)}" if self.chance(0.3) else ""
+            once = " once" if self.chance(0.15) else ""
+            lines.append(f"trigger {self.name('t')}{once} on {self.random.choice(steps)}{when}")
+            if self.chance(0.4):
+                lines += indented(self.withdrawals())
+            else:
+                lines += indented(self.block(actions=["act"]))
+        if self.chance(0.25):
+            lines += ["trigger echo on act", *indented(self.block((), ["unit"], depth=0))]
+        for _ in range(self.random.choice((0, 0, 1, 2))):
+            once = " once" if self.chance(0.4) else ""
+            lines += [
+                f"trigger {self.name('w')}{once} when {self.test([], [], 0, False)}",
+                *indented(self.block(depth=1)),
+            ]
+        moves = ["play 1 turn"] * 6 + [
+            "play",
+            f"play to {self.random.choice(steps)}",
+            "act(b)",
+            "act(pick(Unit))",
+            "y += d2",
+        ]
+        return Case(
+            "\n".join(lines) + "\n",
+            self.one_of(" ", " ", " with level = 2", " with a.gone = yes, x = 0", " with sunny = yes").rstrip(),
+            [self.random.choice(moves) for _ in range(self.random.randint(1, 4))],
+            f" given {self.test([], [], 0)}" if self.chance(0.2) else "",
+            self.one_of(
+                *("x", "y", "flag", "a.gone", "b.hp", "leader", "[x, y]", "pile", "[a.gone, b.gone]"),
+                *["count(u for u in Unit if u.gone)", "sum(u.hp for u in Unit)"] * 3,
+                lambda: self.number([], []),
+                lambda: self.test([], []),
+            ),
+        )
+
+    def withdrawals(self):
+        """Members that roll apart under a modifier that they share, which is what folding is for."""
+        effect = self.one_of("unit.gone = yes", "unit.gone = yes", "unit.hp = max(0, unit.hp - 1)")
+        also = self.one_of(" ", " ", "y -= 1", "x = (x + 1) mod 3", "a.hp = 1")
+        return [
+            self.one_of("y += d([-1, 1])", "flag = d2 == 1", "x = d2"),
+            "for unit in Unit if not unit.gone",
+            f"  if d3 + shared <= {self.one_of('1', 'unit.rank', 'x', '(turn + unit.rank) mod 3')}",
+            f"    {effect}",
+            f"    {also}",
+        ]
+
+
+def generate(seed):
+    return Writer(seed).case()
