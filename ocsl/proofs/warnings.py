@@ -1,9 +1,22 @@
 """Every warning about a program."""
 
 from ocsl.check.model import Program
-from ocsl.diagnostics import Diagnostic
+from ocsl.diagnostics import Diagnostic, in_reading_order
+from ocsl.proofs.amendments import clashes, clock_clashes, idle_amendments
+from ocsl.proofs.prover import Prover
+from ocsl.proofs.tables import table_warnings
+from ocsl.proofs.unused import unused_names
 
 
 def warnings_for(program: Program) -> list[Diagnostic]:
     """Only for a program with no errors."""
-    return []
+    prover, found = Prover(program), list[Diagnostic]()
+    for definition in program.definitions.values():
+        if definition.kind == "table":
+            found += table_warnings(prover, definition)
+        found += idle_amendments(prover, definition)
+        found += clashes(prover, definition)
+        found += unused_names(definition)
+    for what, origins in program.clock.origins.items():
+        found += clock_clashes(what, origins)
+    return in_reading_order(found)
