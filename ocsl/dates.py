@@ -23,6 +23,10 @@ DATE_PATTERN = (
 SLASHED_DATE_PATTERN = r"(?:[0-9]{1,2}[/.][0-9]{1,2}[/.][0-9]{4}|[0-9]{4}/[0-9]{1,2}/[0-9]{1,2})(?!\w)"
 
 _DATE = re.compile(DATE_PATTERN)
+# Spreadsheets save dates in these three ways. In an expression, most of them would be sums.
+_YEAR_FIRST = re.compile(r"([0-9]{4})([-/.])([0-9]{1,2})\2([0-9]{1,2})(?:[ T]0?0:00(?::00(?:\.0+)?)?Z?)?")
+_DASHED = re.compile(rf"(?i)[0-9]{{1,2}}-{MONTH_PATTERN}-{_YEAR}|{MONTH_PATTERN}-[0-9]{{4}}")
+_ALL_DIGITS = re.compile(r"[0-9]{1,2}([-/.])[0-9]{1,2}\1(?:[0-9]{2}){1,2}")
 _LENGTHS = (31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31)
 
 
@@ -33,7 +37,11 @@ def days_in_month(year: int, month: int) -> int:
 
 def read_date(text: str) -> date | Period | None:
     """The day or the month that `text` names, or None where it is not shaped like one."""
-    if re.fullmatch(SLASHED_DATE_PATTERN, text):
+    if year_first := _YEAR_FIRST.fullmatch(text):
+        return _day(text, int(year_first[1]), int(year_first[3]), int(year_first[4]))
+    if _DASHED.fullmatch(text):
+        text = text.replace("-", " ")
+    if _ALL_DIGITS.fullmatch(text):
         raise Fault(
             f"`{text}` is ambiguous: the day or the month could come first",
             hint="Write the month as a word, as in `1 Feb 1941`.",
@@ -42,9 +50,8 @@ def read_date(text: str) -> date | Period | None:
         return None
     numbers = re.findall("[0-9]+", text)
     word = re.search(MONTH_PATTERN, text, re.IGNORECASE)
-    if word is None:
-        return _day(text, *map(int, numbers))
-    month = [name.casefold() for name in MONTHS].index(word[0].casefold()[:3]) + 1
+    assert word
+    month = next(at for at, name in enumerate(MONTHS, 1) if re.match(name, word[0], re.IGNORECASE))
     year = int(numbers[-1]) + (1900 if len(numbers[-1]) == 2 else 0)
     if half := re.search(r"(?i)\b(ii?)\b", text):
         return _day(text, year, month, 1 if len(half[1]) == 1 else 16)
@@ -119,8 +126,9 @@ class Calendar:
         """The number of the last turn on or before `day`; 0 before the first."""
         if day < self.start:
             return 0
-        months = range(months_between(self.start, day))
-        in_full_months = sum(len(self._days_of(add_months(self.start, each))) for each in months)
+        first = self.start.year * 12 + self.start.month - 1
+        months = (divmod(first + each, 12) for each in range(months_between(self.start, day)))
+        in_full_months = sum(bisect_right(self.days, days_in_month(year, month + 1)) for year, month in months)
         return in_full_months - self.days.index(self.start.day) + bisect_right(self.days, day.day)
 
     def turn_in(self, period: Period) -> date:

@@ -8,6 +8,13 @@ from ocsl import limits
 from ocsl.diagnostics import Fault, PastLimit, unknown
 from ocsl.source import Source, decode
 
+_NOT_TEXT = {
+    b"PK\x03\x04": "a workbook, a document or an archive",
+    b"\xd0\xcf\x11\xe0": "a workbook or a document",
+    b"{\\rtf": "rich text",
+    b"%PDF-": "a PDF",
+}
+
 
 def read_bytes(path: Path, shown: str, most: int = limits.FILE_BYTES) -> bytes:
     """`shown` is the file's name in messages."""
@@ -27,7 +34,11 @@ def read_bytes(path: Path, shown: str, most: int = limits.FILE_BYTES) -> bytes:
 
 def read_source(path: Path, shown: str | None = None) -> Source:
     shown = shown or str(path)
-    return Source(shown, decode(read_bytes(path, shown)), path)
+    data = read_bytes(path, shown)
+    for signature, kind in _NOT_TEXT.items():
+        if data.startswith(signature):
+            raise Fault(f"`{shown}` is {kind}, not plain text", hint="Save it as plain text, or a spreadsheet as CSV.")
+    return Source(shown, decode(data), path)
 
 
 def _neighbours(path: Path) -> list[str]:
@@ -43,7 +54,8 @@ def beside(source: Source, relative: str, suffixes: tuple[str, ...]) -> tuple[Pa
     path = (source.path.parent if source.path else Path()) / relative
     if not all(each.suffix.lower() in suffixes for each in (path, real_path(path))):
         wanted = " or ".join(f"`{suffix}`" for suffix in suffixes)
-        raise Fault(f"`{relative}` cannot be read here: the file's name must end in {wanted}")
+        hint = "Save the spreadsheet as CSV." if path.suffix.lower() in (".xlsx", ".xls", ".ods") else None
+        raise Fault(f"`{relative}` cannot be read here: the file's name must end in {wanted}", hint=hint)
     folder = os.path.dirname(source.name) if source.path else ""
     return path, os.path.normpath(os.path.join(folder, relative))
 

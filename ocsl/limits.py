@@ -5,10 +5,16 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from ocsl.diagnostics import PastLimit
+
 FILE_BYTES = 5_000_000
 FILES = 1_000
 NESTING = 60
 OPERATORS_IN_A_ROW = 300
+ELSE_IFS = 300
+MISTAKES = 100
+KEY_COMPARISONS = 500_000
+ROSTER_CELLS = 200_000
 DICE = 10_000
 SIDES = 1_000_000
 EXPLOSIONS = 20
@@ -26,14 +32,34 @@ _lock = threading.Lock()
 _earlier_limits: list[int] = []
 
 
+class _Toil(threading.local):
+    """The steps that one piece of work has spent inside single operators, which the drivers count as one each."""
+
+    steps = 0
+    depth = 0
+
+
+_toil = _Toil()
+
+
+def toil(steps: int) -> None:
+    """Charges for an operation on very long numbers or lists."""
+    _toil.steps += steps
+    if _toil.depth and _toil.steps > STEPS:
+        raise PastLimit(f"this work on long numbers or lists is past the limit of {STEPS:,} steps for one line")
+
+
 @contextmanager
 def deep_stack() -> Iterator[None]:
     """Lets Python recurse as deep as the limits above allow, and puts its own limit back afterwards."""
     with _lock:
         _earlier_limits.append(sys.getrecursionlimit())
         sys.setrecursionlimit(max(_PYTHON_FRAMES, _earlier_limits[0]))
+    _toil.steps = _toil.steps if _toil.depth else 0
+    _toil.depth += 1
     try:
         yield
     finally:
+        _toil.depth -= 1
         with _lock:
             sys.setrecursionlimit(_earlier_limits.pop())

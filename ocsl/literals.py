@@ -2,8 +2,9 @@
 
 import re
 from datetime import date
+from fractions import Fraction
 
-from ocsl import operators, types
+from ocsl import limits, operators, types
 from ocsl.dates import MONTH_PATTERN, read_date
 from ocsl.diagnostics import Fault, listing
 from ocsl.numerals import DASHES, NUMBER_PATTERN, read_number
@@ -15,9 +16,11 @@ _MINUS = str.maketrans(dict.fromkeys(DASHES, "-"))
 _UNSIGNED = rf"(?:(?:([0-9]+) +)?([0-9]+) ?[/⁄] ?([0-9]+)|({NUMBER_PATTERN}))"
 _NUMBER = re.compile(rf"([-+]?) ?{_UNSIGNED}")
 _TERM = re.compile(rf"\(?({_UNSIGNED})\)? *(?P<unit>[^\W\d]\w*) *")
+_THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}")
+_EXPONENT = re.compile(r"([-+]?[0-9]+(?:\.[0-9]+)?)[eE]([-+]?[0-9]{1,3})")
 _BOOLS = {"yes": True, "y": True, "true": True, "no": False, "n": False, "false": False}
 _QUOTED = re.compile(r'["“„]([^"“”]*)["”“]')
-_LIST_PIECE = re.compile(r'["“][^"”]*["”]|[\[\](),]')
+_LIST_PIECE = re.compile(r'["“][^"“”]*["”]|[\[\](),]')
 
 
 def plain_dashes(text: str) -> str:
@@ -45,6 +48,8 @@ def read_signed_number(text: str) -> Rational | None:
 def read_literal(text: str, type_: Type, what: str = "this value") -> Value:
     """The value of that type that `text` spells, or a fault without a place."""
     text = composed(text.strip())
+    if len(text) > limits.TEXT_LENGTH:
+        raise operators.too_long_a_text()
     match type_:
         case types.OrNone(inner):
             is_member = isinstance(inner, types.Choice) and text != "none" and inner.find(text)
@@ -70,7 +75,7 @@ def _read_simple(text: str, type_: Type) -> Value:
     if type_ is types.BOOL and text.lower() in _BOOLS:
         return _BOOLS[text.lower()]
     if type_ in (types.DATE, types.PERIOD):
-        ends = [read_date(end.strip()) for end in re.split(r" to ", text)]
+        ends = [read_date(end.strip()) for end in re.split(r"(?i) to ", plain_dashes(text))]
         periods = [Period(end, end) if isinstance(end, date) else end for end in ends if end]
         if len(periods) == len(ends) == 1 and type_ is types.DATE:
             return periods[0].first
@@ -78,11 +83,21 @@ def _read_simple(text: str, type_: Type) -> Value:
             return operators.period_through(periods[0], periods[-1])
         raise _not_a(text, type_, "Write it as in `12 Feb 1941`, `Dec I 40` or `May 1941`.")
     if types.is_numeric(type_):
+        if type_ is not types.NUMBER and _THOUSANDS.fullmatch(plain_dashes(text)):
+            raise grouped_number(text)
         number = read_signed_number(text)
+        if scaled := _EXPONENT.fullmatch(text):
+            number = operators.multiply(read_signed_number(scaled[1]) or 0, Fraction(10) ** int(scaled[2]))
         if number is not None and (type_ is types.NUMBER or isinstance(number, int)):
             return number
         if in_brackets(text):
             raise bracketed_number(text)
+        if re.fullmatch(r"[-+]?[0-9][0-9., ']*", plain_dashes(text)) and number is None:
+            raise _not_a(text, type_, "Write one number, as in `1200` or `1.5`, with no mark between the thousands.")
+        if re.search(rf"(?i)\b{MONTH_PATTERN}\b", text) and re.search("[0-9]", text):
+            raise _not_a(text, type_, "A spreadsheet may have turned it into a date. Format the column as text.")
+    if type_ is types.BOOL:
+        raise _not_a(text, type_, "Write `yes` or `no`.")
     raise _not_a(text, type_)
 
 
@@ -97,6 +112,13 @@ def bracketed_number(text: str) -> Fault:
     )
 
 
+def grouped_number(text: str) -> Fault:
+    return Fault(
+        f"the mark in `{text}` could set off thousands or decimals",
+        hint="Write large numbers with no mark between the thousands, as in `1200`.",
+    )
+
+
 def _not_a(text: str, type_: Type, hint: str | None = None) -> Fault:
     return Fault(f"{f'`{text[:60]}`' if text else 'a blank'} is not {types.describe(type_)}", hint=hint)
 
@@ -107,15 +129,16 @@ def _read_quantity(text: str, measure: types.Measure) -> Quantity:
     rest = rest[1:].lstrip() if rest.startswith(("-", "+")) else rest
     sizes = {name.casefold(): size for name, size in measure.units} | dict(measure.units)
     amount: Rational = 0
+    position = 0
     while True:
-        term = _TERM.match(rest)
+        term = _TERM.match(rest, position)
         size = term and (sizes.get(term["unit"]) or sizes.get(term["unit"].casefold()))
         if not term or not size:
             units = listing([f"`2 {name}`" for name, _ in measure.units], "or")
             raise _not_a(text, measure, f"Give a unit, as in {units}.")
         amount = operators.add(amount, (read_signed_number(term[1]) or 0) * size)
-        rest = rest[term.end() :]
-        if not rest:
+        position = term.end()
+        if position == len(rest):
             return measure.of(sign * amount)
 
 

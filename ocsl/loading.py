@@ -123,6 +123,7 @@ class _Loader:
     def add(self, source: Source, title: str | None) -> RuleFile:
         module, problems = parse_module(source)
         self.loaded.problems += problems
+        self.loaded.complete &= len(problems) <= limits.MISTAKES
         titles = [each for each in module.declarations if isinstance(each, n.Title)]
         for extra in titles[1:]:
             self.loaded.problems.append(Diagnostic("this file already has a `ruleset` title", extra.span))

@@ -10,7 +10,7 @@ from ocsl.values import Rational, exact
 
 _VULGAR = "¼½¾⅐⅑⅒⅓⅔⅕⅖⅗⅘⅙⅚⅛⅜⅝⅞"
 NUMBER_PATTERN = rf"(?:(?:[0-9]+ ?)?[{_VULGAR}]|[0-9]*\.[0-9]+|[0-9]+)"
-DASHES = "−–—‐‑‒"
+DASHES = "−–—‐‑‒―﹣－"
 """What word processors turn a minus sign into."""
 
 

@@ -10,17 +10,30 @@ from typing import NoReturn
 from ocsl import limits
 from ocsl.diagnostics import Fault, PastLimit, counted, listing, unknown
 from ocsl.numerals import too_many_digits
-from ocsl.values import Member, Period, Quantity, Rational, Record, Value, brief, exact, loose, natural_order, show
+from ocsl.values import Member, Period, Quantity, Rational, Record, Value, brief, loose, natural_order, show
 
 Items = tuple[Value, ...]
 _LARGEST = 10**limits.DIGITS
 _SMALLEST = -_LARGEST
+_LONG = 2**1000
+_LONG_LIST = 2_000
 
 
 def _bounded(number: Rational) -> Rational:
-    if not _SMALLEST < number.numerator < _LARGEST or number.denominator >= _LARGEST:
-        raise too_many_digits()
-    return exact(number)
+    top, bottom = number.numerator, number.denominator
+    if not -_LONG < top < _LONG or bottom >= _LONG:
+        if not _SMALLEST < top < _LARGEST or bottom >= _LARGEST:
+            raise too_many_digits()
+        # Reducing a fraction takes time by the square of its length.
+        limits.toil((top.bit_length() + bottom.bit_length()) // 500 * (1 + bottom.bit_length() // 300))
+    return top if bottom == 1 else number
+
+
+def _check_divisor(divisor: Rational) -> None:
+    if divisor == 0:
+        raise Fault("this divides by zero")
+    if not -_LONG < divisor.numerator < _LONG:
+        limits.toil((divisor.numerator.bit_length() // 500) ** 2)
 
 
 def add(left: Rational, right: Rational) -> Rational:
@@ -38,14 +51,12 @@ def multiply(left: Rational, right: Rational) -> Rational:
 
 
 def divide(left: Rational, right: Rational) -> Rational:
-    if right == 0:
-        raise Fault("this divides by zero")
+    _check_divisor(right)
     return _bounded(Fraction(left, right))
 
 
 def modulo(left: Rational, right: Rational) -> Rational:
-    if right == 0:
-        raise Fault("this divides by zero")
+    _check_divisor(right)
     return _bounded(left % right)
 
 
@@ -115,8 +126,15 @@ def _check_length(length: int) -> None:
         raise PastLimit(f"this list is past the limit of {limits.LIST_LENGTH:,} items")
 
 
+def _check_size(items: Items) -> None:
+    size = size_of(items)
+    _check_length(size)
+    if size > _LONG_LIST:
+        limits.toil(size // 50)
+
+
 def make_list(*items: Value) -> Items:
-    _check_length(size_of(items))
+    _check_size(items)
     return items
 
 
@@ -127,8 +145,10 @@ def whole_numbers(first: int, last: int) -> Items:
 
 def join_lists(left: Items, right: Items) -> Items:
     joined = left + right
-    nested = joined and type(joined[-1]) in (tuple, Record)
-    _check_length(size_of(joined) if nested else len(joined))
+    _check_length(len(joined))
+    # A last `none` says nothing of what the other items hold.
+    if joined and type(joined[-1]) in (tuple, Record, str, type(None)):
+        _check_size(joined)
     return joined
 
 
@@ -164,7 +184,11 @@ def one_after_another(first: Callable[[Value], Value], second: Callable[[Value],
 
 
 def ascending(items: Items) -> Items:
-    return tuple(sorted(items, key=natural_order if items and type(items[0]) is str else None))
+    if not items or type(items[0]) is not str:
+        return tuple(sorted(items))
+    if (letters := sum(map(len, items))) > _LONG_LIST:
+        limits.toil(letters // 10)
+    return tuple(sorted(items, key=natural_order))
 
 
 def highest(count: int, items: Items) -> Items:
@@ -201,13 +225,19 @@ def make_text(half_months: bool, *parts: Value) -> str:
         pieces.append(show(part, half_months))
         length += len(pieces[-1])
         if length > limits.TEXT_LENGTH:
-            raise PastLimit(f"this text is past the limit of {limits.TEXT_LENGTH:,} characters")
+            raise too_long_a_text()
+    if length > _LONG_LIST:
+        limits.toil(length // 10)
     return "".join(pieces)
+
+
+def too_long_a_text() -> PastLimit:
+    return PastLimit(f"this text is past the limit of {limits.TEXT_LENGTH:,} characters")
 
 
 def make_record(kind: str, names: tuple[str, ...], order: tuple[int, ...], *given: Value) -> Record:
     """`order` says which of the given values each field takes."""
-    _check_length(size_of(given))
+    _check_size(given)
     return Record(kind, names, tuple([given[position] for position in order]))
 
 
@@ -223,8 +253,9 @@ def record_field(position: int, record: Record) -> Value:
 
 
 def member_named(choice: str, members: tuple[Member, ...], name: str) -> Member:
+    wanted = loose(name)
     matches = [member for member in members if member.name == name] or [
-        member for member in members if loose(member.name) == loose(name)
+        member for member in members if loose(member.name) == wanted
     ]
     if len(matches) == 1:
         return matches[0]
@@ -258,7 +289,10 @@ def stop(fault: Fault) -> NoReturn:
 def link(chain: Items, item: Value) -> Items:
     """Adds to a list in the making, which is kept as full chunks and a last one, so that little is copied."""
     chunks, last, size = chain or ((), (), 0)
-    size += 1 + size_of(item)
+    inside = size_of(item)
+    if inside > _LONG_LIST:
+        limits.toil(inside // 50)
+    size += 1 + inside
     _check_length(size)
     return ((*chunks, last), (item,), size) if len(last) == 256 else (chunks, (*last, item), size)
 

@@ -1,83 +1,68 @@
 """Reads a position (`--state`, `--set`) as settings for a game."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from datetime import date, datetime
 from pathlib import Path
-from typing import Any
+from typing import Any, Generic, TypeVar
 
-from ocsl import types
+from ocsl import limits, operators, types
 from ocsl.check import typed as t
 from ocsl.check.model import Definition, Local, Program
 from ocsl.check.names import a_kind
+from ocsl.datafiles import read_data
 from ocsl.diagnostics import Diagnostic, Error, Fault, listing, unknown
 from ocsl.files import read_source
 from ocsl.literals import read_literal, split_list, unquoted
-from ocsl.source import Source, Span
+from ocsl.source import Source, Span, composed
 from ocsl.types import Type
 from ocsl.values import Member, Record, Value, loose, show
 
 _HEADINGS = ("state", "option", "options", "ask", "asks", "roster", "rosters")
 _SETTABLE = ("state", "option", "ask", "roster")
+_NAME_PART = re.compile(r"""\(.*\)| *["“][^"”]*["”]|[^.()\[\]]+""")
+_WORD = re.compile(r"\w")
+Item = TypeVar("Item")
 
 
-def read_position(program: Program, path: Path) -> t.Block:
+def read_position(program: Program, path: Path, ignoring: Collection[str] = ()) -> t.Block:
+    """Names in `ignoring` are passed over where this program does not know them."""
     source = read_source(path)
-    return _Position(program, source).settings(_parse(source))
+    return _Position(program, source, ignoring).settings(read_data(source))
 
 
-def read_setting(program: Program, setting: str) -> t.Block:
-    """`name=value`, where the name may be `west.level`, `Fort.west.level` or `occupied(west)`."""
+def read_setting(program: Program, setting: str, ignoring: Collection[str] = ()) -> t.Block:
+    """`name=value`, where the name may be `west.level`, `Fort["St. Lo"].level` or `occupied(west)`."""
     source = Source("--set", setting)
     name, equals, value = source.text.partition("=")
     if not equals:
         raise Fault("a setting is written `name=value`", source.whole())
-    data: Any = value
-    for part in reversed([unquoted(part.strip()) for part in re.split(r"[.()\[\]]", name) if part.strip()] or [""]):
+    data: Any = unquoted(value.strip())
+    parts = [unquoted(part.strip("()").strip()) for part in _NAME_PART.findall(name) if part.strip()]
+    for part in reversed(parts or [""]):
         data = {part: data}
-    return _Position(program, source).settings(data)
+    return _Position(program, source, ignoring).settings(data)
 
 
-def _parse(source: Source) -> Any:
-    import json
-    import tomllib
+class _Names(Generic[Item]):
+    """Finds a thing by its exact name, or in any spelling where only one fits."""
 
-    try:
-        if source.name.lower().endswith(".json") or source.text.lstrip().startswith("{"):
-            return json.loads(source.text, parse_float=str, parse_constant=str, object_pairs_hook=_without_repeats)
-        return tomllib.loads(source.text, parse_float=str)
-    except json.JSONDecodeError as error:
-        raise Fault(f"this is not valid JSON: {error.msg}", Span(source, error.pos, error.pos + 1)) from None
-    except Fault as fault:
-        raise fault.at(source.whole()) from None
-    except ValueError as error:
-        message, _, place = str(error).partition(" (at ")
-        numbers = [int(each) for each in re.findall("[0-9]+", place)]
-        start = source.line_starts[numbers[0] - 1] + numbers[1] - 1 if numbers else len(source.text.rstrip())
-        hint = 'Words and dates go in double quotes, as in `today = "1 Mar 1941"` or `garrisoned = "yes"`.'
-        raise Fault(f"this is not valid TOML: {message}", Span(source, start, start + 1), hint) from None
+    def __init__(self, exact: Mapping[str, Item]) -> None:
+        self.exact = exact
+        self._alike: dict[str, list[Item]] = {}
+        for name, item in exact.items():
+            self._alike.setdefault(loose(name), []).append(item)
 
-
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    found: dict[str, Any] = {}
-    for name, value in pairs:
-        if name in found:
-            raise Fault(f"`{name}` is given twice")
-        found[name] = value
-    return found
-
-
-def _find(name: str, among: Mapping[str, Any]) -> Any:
-    """By its exact name, or in any case where only one fits."""
-    alike = [value for known, value in among.items() if loose(known) == loose(name)]
-    return among[name] if name in among else alike[0] if len(alike) == 1 else None
+    def find(self, name: str) -> Item | None:
+        alike = self._alike.get(loose(name), [])
+        return self.exact[name] if name in self.exact else alike[0] if len(alike) == 1 else None
 
 
 def from_data(data: Any, type_: Type, what: str) -> Value:
     """A value from TOML or JSON, as a value of this type."""
     inner = types.present(type_)
     if isinstance(data, list) and isinstance(inner, types.ListOf):
-        return tuple([from_data(item, inner.item, what) for item in data])
+        return operators.make_list(*[from_data(item, inner.item, what) for item in data])
     if isinstance(data, dict) and isinstance(inner, types.RecordType):
         if {loose(name) for name in data} != {loose(name) for name in inner.fields}:
             raise Fault(f"{what} needs the fields {listing([f'`{name}`' for name in inner.fields])}, and no others")
@@ -89,15 +74,19 @@ def from_data(data: Any, type_: Type, what: str) -> Value:
         )
     if isinstance(data, list | dict) or (data is None and not isinstance(type_, types.OrNone)):
         raise Fault(f"{what} must be {types.describe(type_)}")
-    if isinstance(data, str) and inner is types.TEXT:
-        return data
+    if isinstance(data, str) and inner is types.TEXT and (inner is type_ or data != "none"):
+        return operators.make_text(False, composed(data))
     data = data.date() if isinstance(data, datetime) else data
     return read_literal(show(data) if isinstance(data, int | date | None) else str(data), type_, what)
 
 
 class _Position:
-    def __init__(self, program: Program, source: Source) -> None:
+    def __init__(self, program: Program, source: Source, ignoring: Collection[str]) -> None:
         self._program, self._source = program, source
+        self._ignoring = {loose(name) for name in ignoring}
+        self._settable = _Names({each.name: each for each in program.of_kind(*_SETTABLE)})
+        owners = {name: [pair for pair in all_ if pair[1].kind == "roster"] for name, all_ in program.members.items()}
+        self._members = _Names({name: pairs for name, pairs in owners.items() if pairs})
         self._cursor = 0
         self._problems: list[Diagnostic] = []
         self._given: set[object] = set()
@@ -112,15 +101,22 @@ class _Position:
 
     def _place(self, name: str) -> Span:
         """Neither parser says where a name stands, so this looks for it, going forward through the file."""
-        text, pattern = self._source.text, re.compile(rf"(?<!\w){re.escape(name)}(?!\w)")
-        match = pattern.search(text, self._cursor) or pattern.search(text)
-        self._cursor = match.end() if match else self._cursor
-        return Span(self._source, *(match.span() if match else (0, 0)))
+        text = self._source.text
+        start = self._cursor - 1
+        while name and (start := text.find(name, start + 1)) >= 0:
+            end = start + len(name)
+            if not _WORD.match(text[start - 1 : start]) and not _WORD.match(text, end):
+                self._cursor = end
+                return Span(self._source, start, end)
+        start = text.find(name)
+        return Span(self._source, start, start + len(name)) if start >= 0 else Span(self._source, 0, 0)
 
     def _entries(self, data: Any, read: Any) -> Iterator[t.Statement]:
         if not isinstance(data, dict):
             raise Fault("this needs names and values of its own, as in `west.level = 2`")
         for name, value in data.items():
+            if len(self._problems) >= limits.MISTAKES:
+                return
             span = self._place(name)
             try:
                 yield from read(name, value, span)
@@ -135,37 +131,29 @@ class _Position:
 
     def _setting(self, name: str, data: Any, span: Span) -> Iterator[t.Statement]:
         program = self._program
-        settable = {each.name: each for each in program.of_kind(*_SETTABLE)}
-        members = {
-            known: [pair for pair in owners if pair[1].kind == "roster"] for known, owners in program.members.items()
-        }
-        found = _find(name, settable)
+        found = self._settable.find(name)
         if loose(name) == "today" and program.clock.today:
             self._once("today", name)
             yield t.Jump(span, t.Constant(span, types.PERIOD, from_data(data, types.PERIOD, "`today`")))
         elif isinstance(data, dict) and loose(name) in _HEADINGS and not (found and self._takes_table(found)):
             yield from self._entries(data, self._setting)
         elif found and found.kind == "roster":
-            yield from self._entries(
-                data, lambda member, fields, _: self._fields(found.type.named(member), found, fields)
-            )
+            yield from self._entries(data, lambda member, fields, _: self._member(member, found, fields))
         elif found and found.kind == "ask":
             yield from self._answers(found, data, span)
         elif found:
             self._once(found, name)
             yield t.Assign(span, t.Read(span, found.type, found), self._constant(data, found, span))
-        elif len(owners := _find(name, members) or []) == 1:
+        elif len(owners := self._members.find(name) or []) == 1:
             yield from self._fields(owners[0][0], owners[0][1], data)
         elif owners:
             raise Fault(f"`{name}` could be {listing([f'`{owner.name}.{name}`' for _, owner in owners], 'or')}")
-        elif other := _find(name, program.definitions):
+        elif loose(name) in self._ignoring:
+            return
+        elif other := _Names(program.definitions).find(name):
             raise Fault(f"`{other.name}` is {a_kind(other)}, so a position cannot set it")
         else:
-            known = [
-                *settable,
-                *(each for each in members if members[each]),
-                *(["today"] if program.clock.today else []),
-            ]
+            known = [*self._settable.exact, *self._members.exact, *(["today"] if program.clock.today else [])]
             hint = "A position sets state, options, asks, roster fields and `today`."
             raise unknown(f"`{name}` is not declared", name, known, span, hint)
 
@@ -179,9 +167,16 @@ class _Position:
     def _constant(self, data: Any, of: Definition | Local, span: Span) -> t.Expr:
         return t.Constant(span, of.type, from_data(data, of.type, f"`{of.name}`"))
 
+    def _member(self, name: str, roster: Definition, data: Any) -> Iterator[t.Statement]:
+        assert isinstance(roster.type, types.Choice)
+        if roster.type.find(name) or loose(name) not in self._ignoring:
+            yield from self._fields(roster.type.named(name), roster, data)
+
     def _fields(self, member: Member, roster: Definition, data: Any) -> Iterator[t.Statement]:
         def field_setting(name: str, value: Any, span: Span) -> Iterator[t.Statement]:
-            field = _find(name, roster.fields)
+            field = roster.fields.get(name) or _Names(roster.fields).find(name)
+            if field is None and loose(name) in self._ignoring:
+                return
             if field is None:
                 raise unknown(f"`{roster.name}` has no field `{name}`", name, roster.fields, span)
             self._once((member, field), name)
@@ -197,6 +192,7 @@ class _Position:
             pieces = split_list(written) if len(ask.parameters) > 1 else [written]
             if len(pieces) != len(ask.parameters):
                 raise Fault(f"`{ask.name}` takes {listing([f'`{each.name}`' for each in ask.parameters])}")
+            self._once((ask, *map(loose, pieces)), written)
             arguments = tuple(
                 self._constant(piece, each, place) for piece, each in zip(pieces, ask.parameters, strict=True)
             )
@@ -205,4 +201,5 @@ class _Position:
         if ask.parameters and isinstance(data, dict):
             yield from self._entries(data, answer)
         else:
+            self._once(ask, ask.name)
             yield t.Answer(span, ask, None, self._constant(data, ask, span))

@@ -9,17 +9,28 @@ from pathlib import Path
 from typing import NamedTuple
 
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
-_SPACES = re.compile("[\x0c\xa0\u2000-\u200b\u202f\u205f\u3000\ufeff]")
+_SPACES = re.compile("[\x0c\xa0\u2000-\u200b\u200e\u200f\u202f\u205f\u2060\u3000\ufeff]")
+_STRAY_BYTE = re.compile("[\udc80-\udcff]")
 
 
 def decode(data: bytes) -> str:
-    """Reads UTF-8 with or without a byte order mark, UTF-16 with one, and otherwise Windows-1252."""
+    """Reads UTF-8 and UTF-16, with or without a byte order mark, and otherwise Windows-1252."""
+    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        return data.decode("utf-32", errors="replace")
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return data.decode("utf-16", errors="replace")
+    for codec, high_bytes in (("utf-16-le", data[1:200:2]), ("utf-16-be", data[:200:2])):
+        if high_bytes.count(0) > len(high_bytes) // 2 > 0:
+            return data.decode(codec, errors="replace")
+    data = data.removeprefix(codecs.BOM_UTF8)
     try:
-        return data.decode("utf-8-sig")
+        return data.decode()
     except UnicodeDecodeError:
-        return data.removeprefix(codecs.BOM_UTF8).decode("cp1252", errors="replace")
+        text = data.decode(errors="surrogateescape")
+    if len(_STRAY_BYTE.findall(text)) > 2 * (len(data) - len(text)):
+        return data.decode("cp1252", errors="replace")
+    # A UTF-8 file to which another editor has added a few letters of its own.
+    return _STRAY_BYTE.sub(lambda stray: bytes([ord(stray[0]) - 0xDC00]).decode("cp1252", errors="replace"), text)
 
 
 def printable(text: str) -> str:

@@ -11,7 +11,7 @@ from ocsl.check.context import Context, mistaken
 from ocsl.check.expressions import missing
 from ocsl.check.names import look_up
 from ocsl.diagnostics import Fault, counted
-from ocsl.literals import bracketed_number, in_brackets, plain_dashes, read_literal
+from ocsl.literals import bracketed_number, grouped_number, in_brackets, plain_dashes, read_literal
 from ocsl.syntax import nodes as n
 from ocsl.syntax.lexer import DICE_PATTERN, OPENING_QUOTES, text_end
 from ocsl.syntax.parser import parse_expression, parse_text
@@ -55,8 +55,10 @@ def with_width(row: n.Row, width: int, rows: Rows, like: str) -> tuple[n.Cell, .
             hint = (
                 "Put a cell that holds the separator in double quotes."
                 if rows.separator
-                else "Write `\\|` for a bar inside a cell."
+                else "Take out the extra cell, or write `\\|` for a bar inside a cell."
             )
+        elif not rows.separator:
+            hint = "Put a `|` between each cell and the next; an empty cell needs its bars too."
         raise Fault(f"this row has {counted(len(cells), 'cell')}, but {like} {width}", row.span, hint)
     return cells
 
@@ -99,6 +101,8 @@ def _cell_value(context: Context, cell: n.Cell, type_: Type, rows: Rows, what: s
             span,
             "A cell gives one value; to subtract, write spaces around the `-`.",
         )
+    if types.is_numeric(inner) and re.fullmatch(r"[-+]?[1-9][0-9]{0,2}(?:,[0-9]{3}|\.000)", plain_dashes(text)):
+        raise grouped_number(text)
     if not isinstance(inner, types.ListOf | types.RecordType) and not _is_name_in_view(context, text, inner):
         try:
             return _constant(context, cell, type_, read_literal(text, type_, "this cell"))
@@ -144,4 +148,8 @@ def _spreadsheet_cell(context: Context, cell: n.Cell, type_: Type, rows: Rows) -
 def decimal_point(text: str, type_: Type, rows: Rows) -> str:
     """Spreadsheets that put `;` between cells write `1,5` for one and a half."""
     fractional = types.present(type_) is types.NUMBER or isinstance(types.present(type_), types.Measure)
-    return re.sub("(?<=[0-9]),(?=[0-9])", ".", text) if rows.separator == ";" and fractional else text
+    if rows.separator != ";" or not fractional:
+        return text
+    if grouped := re.search(r"(?<![0-9.,])[1-9][0-9]{0,2}\.[0-9]{3}(?![0-9.])", text):
+        raise grouped_number(grouped[0])
+    return re.sub("(?<=[0-9]),(?=[0-9])", ".", text)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import dropwhile, pairwise, takewhile
 
 from attrs import frozen
 
@@ -11,7 +12,7 @@ from ocsl.check.calls import change_record, make_record
 from ocsl.check.cells import Rows, cell_value, decimal_point, is_dash, with_width
 from ocsl.check.context import Context
 from ocsl.check.model import Definition, Local
-from ocsl.diagnostics import Fault, listing, unknown
+from ocsl.diagnostics import Fault, closest, listing, unknown
 from ocsl.literals import read_literal
 from ocsl.syntax import nodes as n
 from ocsl.syntax.lexer import DICE_PATTERN
@@ -79,14 +80,17 @@ class _GridReader:
         """The heading, if there is one, and the rows beneath it."""
         rows = self._rows.rows
         if self._rows.separator:
-            while len(rows) > 1 and self._is_title(rows[0], rows[1]):
-                rows = rows[1:]
+            titles = sum(1 for _ in takewhile(lambda pair: self._is_title(*pair), pairwise(rows)))
+            rows = rows[titles:]
             headed = self._shape.column_type is not None or self._is_spreadsheet_heading(rows[0])
             return (rows[0], rows[1:]) if headed else (None, rows)
-        while len(rows) > 1 and is_ruled(rows[0]):
-            rows = rows[1:]
+        rows = list(dropwhile(is_ruled, rows))
         body = [row for row in rows if not is_ruled(row)]
         underlined = len(rows) > 2 and is_ruled(rows[1]) and not self._is_boxed(rows)
+        numbered = types.is_numeric(self._shape.key_types[0]) and not self._shape.column_type
+        if underlined and numbered and self._starts_with_keys(rows[0]):
+            hint = "Take the `|---|` line out, or put a heading such as `| Roll | Result |` above it."
+            raise Fault("the line under this row makes it a heading, but it starts with a key", rows[0].span, hint)
         return (body[0], body[1:]) if body and (self._shape.column_type or underlined) else (None, body)
 
     def _is_boxed(self, rows: list[n.Row]) -> bool:
@@ -112,10 +116,12 @@ class _GridReader:
     def _is_spreadsheet_heading(self, row: n.Row) -> bool:
         """A spreadsheet has no line under its heading. A first key with a slip in it must not pass for one."""
         first, last = row.cells[0].text, row.cells[-1].text
+        names = {loose(name) for name in (*self._shape.key_names, str(self._shape.key_types[0]), "name", "key")}
         if not self._starts_with_keys(row):
             numbered = re.match(r"[-+<>≤≥]? ?[0-9]", first) and not re.match(DICE_PATTERN, first)
-            return not numbered and not self._holds_value(last)
-        names = {loose(name) for name in (*self._shape.key_names, "name", "key")}
+            choice = types.present(self._shape.key_types[0])
+            misspelt = isinstance(choice, types.Choice) and loose(first) not in names and closest(first, choice.members)
+            return not numbered and not misspelt and not self._holds_value(last)
         return types.TEXT in self._shape.key_types and (loose(first) in names or not self._holds_value(last, True))
 
     def _holds_value(self, text: str, text_counts: bool = False) -> bool:

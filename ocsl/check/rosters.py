@@ -2,14 +2,14 @@
 
 from attrs import frozen
 
-from ocsl import operators, types
+from ocsl import limits, operators, types
 from ocsl.check import typed as t
 from ocsl.check.cells import Rows, cell_value, read_rows, with_width
 from ocsl.check.context import Context
 from ocsl.check.grids import named_fields
 from ocsl.check.model import Definition, Layer, Local, Named, StateSlot
 from ocsl.check.type_names import resolve_type
-from ocsl.diagnostics import Fault
+from ocsl.diagnostics import Fault, PastLimit
 from ocsl.literals import unquoted
 from ocsl.source import Span
 from ocsl.syntax import nodes as n
@@ -138,6 +138,10 @@ def declare_fields(context: Context, owner: Definition) -> None:
             if name.text in owner.fields or (name.text == "name" and owner.kind == "roster"):
                 context.report(Fault(f"`{owner.name}` already has a field `{name.text}`", name.span))
                 continue
+            if (len(owner.fields) + 1) * len(owner.members) > limits.ROSTER_CELLS:
+                message = f"`{owner.name}` is past the limit of {limits.ROSTER_CELLS:,} cells in a roster"
+                context.report(PastLimit(message, name.span))
+                return
             type_ = resolve_type(context, field.type)
             description = layer.origin.file.module.description(field)
             owner.fields[name.text] = Local("field", name.text, name.span, type_, description)
@@ -163,7 +167,8 @@ def check_cells(context: Context, roster: Definition, layers: list[RosterRows]) 
             labels = layer.heading.cells
             while layer.rows.separator and not labels[-1].text:
                 labels = labels[:-1]
-            columns = [at for at in range(len(labels)) if at != _name_column(layer.heading)]
+            name_column = _name_column(layer.heading)
+            columns = [at for at in range(len(labels)) if at != name_column]
             fields = named_fields(inner, roster, [labels[at] for at in columns])
             for member, row in layer.members:
                 with inner.reporting(row.span):

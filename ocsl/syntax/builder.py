@@ -8,8 +8,9 @@ from typing import Any
 
 from attrs import evolve
 
+from ocsl import limits
 from ocsl.dates import Calendar, days_in_month, read_date
-from ocsl.diagnostics import Fault
+from ocsl.diagnostics import Fault, PastLimit
 from ocsl.dice import D66, Total
 from ocsl.numerals import read_number
 from ocsl.source import Span, composed
@@ -286,6 +287,13 @@ class Builder:
         return statement
 
     def if_statement(self, span: Span, _: Token, test: n.Expr, then: n.Block, otherwise: n.Block | None) -> n.If:
+        branches, rest = 1, otherwise
+        while rest and isinstance(following := rest.statements[0], n.If):
+            branches, rest = branches + 1, following.otherwise
+        if branches - 1 > limits.ELSE_IFS:
+            raise PastLimit(
+                f"this is past the limit of {limits.ELSE_IFS} `else if` lines in a row", hint="Use a table."
+            )
         return n.If(span, test, then, otherwise)
 
     def otherwise(self, span: Span, _: Token, body: n.Block | n.If) -> n.Block:

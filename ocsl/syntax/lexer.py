@@ -30,12 +30,14 @@ _TOKEN = re.compile(
     | (?P<DATE>(?-x:{DATE_PATTERN}|{SLASHED_DATE_PATTERN}))
     | (?P<DICE_OPEN>[0-9]*[dD]\() | (?P<DICE>{DICE_PATTERN})
     | (?P<NUMBER>(?-x:{NUMBER_PATTERN})) | (?P<NAME>{NAME_PATTERN}) | (?P<TEXT>[{OPENING_QUOTES}])
-    | (?P<SYMBOL>[-+<>=!{DASHES}]=|[-{DASHES}]>|&&|\|\||\*\*|//|<>|=>|=<|\.\.|.)
+    | (?P<SYMBOL>[-+<>=!{DASHES}]=|[-{DASHES}]>|&&|\|\||\*\*|//|<>|=>|=<|=\u0338|\.\.|.)
     )""",
     re.VERBOSE,
 )
 _SPELLINGS = str.maketrans(
-    dict.fromkeys(DASHES, "-") | {"×": "*", "÷": "/", "≥": ">=", "≤": "<=", "≠": "!=", "→": "->"}
+    dict.fromkeys(DASHES, "-")
+    | {"×": "*", "✕": "*", "⋅": "*", "÷": "/", "⁄": "/", "∕": "/", "＋": "+", "→": "->"}
+    | {"≥": ">=", "≤": "<=", "≠": "!=", "⩾": ">=", "⩽": "<="}
 )
 _STARTS_DECLARATION = re.compile(rf"(?:(?:{'|'.join(DECLARATION_WORDS)})[ \t]+[\w{OPENING_QUOTES}]|sequence\b|##)")
 _INDENTATION = re.compile(r"[ \t]*")
@@ -118,7 +120,7 @@ def _read_tokens(line: Line, rest: Span, comments: list[Span] | None) -> int:
         else:
             word = match[kind]
             if not word.isascii():
-                word = word.translate(_SPELLINGS) if kind == "SYMBOL" else composed(word)
+                word = composed(word).translate(_SPELLINGS) if kind == "SYMBOL" else composed(word)
             token = Token(kind, word, Span(source, start, position))
             tokens.append(token)
             if word[-1] in "([":

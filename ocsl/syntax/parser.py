@@ -40,7 +40,7 @@ def _parse(start: str, stream: Iterable[tuple[Token, Line]]) -> Any:
     parser = grammar.lark.parse_interactive(start=start)
     state: Any = parser.parser_state
     actions, stack, terminals = state.parse_conf.states, state.state_stack, grammar.terminals
-    chained, previous = 0, None
+    chained, previous = [0], None
     for token, line in stream:
         if line.fault:
             raise _LineFault(line.fault, line, structural=False)
@@ -51,11 +51,9 @@ def _parse(start: str, stream: Iterable[tuple[Token, Line]]) -> Any:
             kind = terminals[text] if _is_keyword(token, line, terminals[text], actions[stack[-1]]) else kind
         elif kind == "DICE" and _is_label(token, line, actions[stack[-1]]):
             kind = "NAME"
-        chained = 0 if text in (",", "") else chained + (text in _CHAINING)
         try:
-            if chained > limits.OPERATORS_IN_A_ROW:
-                message = f"this line is past the limit of {limits.OPERATORS_IN_A_ROW} operators in a row"
-                raise PastLimit(message, token.span, "Break it up with `let`.")
+            if token.type != "ROW":
+                _count_operators(chained, token)
             result = state.feed_token(Token(kind, text, token.span), kind == "$END")
         except lark.UnexpectedToken:
             expected = {grammar.spellings.get(name, name) for name in _acceptable(state)}
@@ -67,6 +65,22 @@ def _parse(start: str, stream: Iterable[tuple[Token, Line]]) -> Any:
             raise _LineFault(fault, previous[1] if previous else line, structural=False) from None
         previous = token, line
     return result
+
+
+def _count_operators(chained: list[int], token: Token) -> None:
+    """`chained` has a count for the line, and one for each open bracket. A chain is a tree as deep as it is long."""
+    text = token.text
+    if text in _CHAINING:
+        chained[-1] += 1
+        if sum(chained) > limits.OPERATORS_IN_A_ROW:
+            message = f"this line is past the limit of {limits.OPERATORS_IN_A_ROW} operators in a row"
+            raise PastLimit(message, token.span, "Break it up with `let`.")
+    if text in (",", ";", ""):
+        chained[-1] = 0
+    elif text[-1] in "([":
+        chained.append(0)
+    elif text in (")", "]") and len(chained) > 1:
+        chained.pop()
 
 
 def _acceptable(state: Any) -> list[str]:
@@ -165,6 +179,9 @@ def parse_module(source: Source) -> tuple[n.Module, list[Diagnostic]]:
     declarations: list[n.Declaration] = []
     problems: list[Diagnostic] = []
     for chunk in layout.declarations(read_lines(source.whole(), comments)):
+        if len(problems) >= limits.MISTAKES:
+            problems.append(Diagnostic(f"stopping here, at the limit of {limits.MISTAKES} mistakes", chunk[0].indent))
+            return n.Module(source.whole(), ()), problems
         declaration = _parse_declaration(chunk, problems)
         if declaration:
             declarations.append(declaration)

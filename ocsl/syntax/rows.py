@@ -6,7 +6,7 @@ from ocsl.source import Span, composed
 from ocsl.syntax.nodes import Cell, Row
 
 _BAR = re.compile(r"(?<!\\)\|")
-_RULED = re.compile(r":?[-–—=]+:?")
+_RULED = re.compile(r":?[-–—=][-–—=+]*:?")
 
 
 def split_row(span: Span) -> tuple[Row, Span | None]:

@@ -4,12 +4,13 @@ Every value has a `Position` on one line, so that matching and overlap are the s
 """
 
 import re
+from bisect import bisect_right
 from datetime import date
 from typing import Any
 
 from attrs import frozen
 
-from ocsl import operators, types
+from ocsl import limits, operators, types
 from ocsl.dates import MONTH_PATTERN
 from ocsl.diagnostics import Fault
 from ocsl.literals import plain_dashes, read_literal, read_signed_number, split_list, unquoted
@@ -24,6 +25,7 @@ Interval = tuple[Position, Position]
 LOWEST: Position = (0,)
 HIGHEST: Position = (2,)
 NOTHING: Position = (3,)
+_PAST_ALL: Position = (4,)
 
 _UPWARD = re.compile(
     r"(?i)(?:(?:>=|≥|=>|at least )(?P<a>.+)"
@@ -69,7 +71,12 @@ class Key:
         return ((self.intervals[0][0], self.step),)
 
     def holds(self, position: Position) -> bool:
-        return any(low <= position <= high for low, high in self.intervals)
+        return self.interval_from(position) is not None
+
+    def interval_from(self, position: Position) -> Interval | None:
+        """The interval that holds this position."""
+        at = bisect_right(self.intervals, (position, _PAST_ALL)) - 1
+        return self.intervals[at] if at >= 0 and position <= self.intervals[at][1] else None
 
 
 def position_of(value: Value) -> Position:
@@ -123,6 +130,8 @@ class _KeyReader:
 
     def read(self, written: str, span: Span) -> Key:
         text = " ".join(written.split())
+        if len(text) > limits.TEXT_LENGTH:
+            raise operators.too_long_a_text()
         if not text:
             raise Fault("this key is blank", hint="Write a value or a range, or `any` to match every value.")
         if isinstance(self._type, types.Choice) and text not in ("any", "else", "none") and self._type.find(text):
@@ -178,7 +187,7 @@ class _KeyReader:
 
     def _range(self, text: str) -> Interval:
         faults: list[Fault] = []
-        for mark in _BETWEEN.finditer(text[:_LONGEST_RANGE], 1):
+        for mark in _BETWEEN.finditer(text if len(text) < _LONGEST_RANGE else "", 1):
             try:
                 (low, _), (_, high) = self._value(text[: mark.start()]), self._value(text[mark.end() :])
             except Fault as fault:

@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import combinations
 
+from ocsl import limits
+from ocsl.diagnostics import PastLimit
 from ocsl.tables.keys import HIGHEST, LOWEST, Interval, Key, Position, position_of
 from ocsl.values import Value
 
@@ -44,12 +46,12 @@ class Matcher:
         elses = [at for at, keys in enumerate(self.rows) if keys[0].is_else]
         for later in elses[1:]:
             yield elses[0], later, []
+        search = _Search(self.rows)
         for group in (self.naturals, self.ordinary):
-            for earlier, later in _suspects(self.rows, group, 0):
-                shared = [_shared(*pair) for pair in zip(self.rows[earlier], self.rows[later], strict=True)]
-                if later not in reported and all(shared):
+            for earlier, later in search.suspects(group, 0):
+                if later not in reported and (shared := search.shared(earlier, later)):
                     reported.add(later)
-                    yield earlier, later, [interval for interval in shared if interval]
+                    yield earlier, later, shared
 
 
 class _Index:
@@ -91,21 +93,53 @@ def _clusters(rows: Sequence[Keys], among: list[int], position: int) -> Iterator
         yield start, sorted(group)
 
 
-def _suspects(rows: Sequence[Keys], among: list[int], position: int) -> Iterator[tuple[int, int]]:
-    if len(among) < 2:
-        return
-    if position == len(rows[among[0]]):
-        yield from combinations(among, 2)
-        return
-    for _, group in _clusters(rows, among, position):
-        yield from _suspects(rows, group, position + 1)
+class _Search:
+    """Looks for rows that overlap. Only keys that cross each other in every position make that slow."""
+
+    def __init__(self, rows: Sequence[Keys]) -> None:
+        self._rows, self._work = rows, -sum(len(key.claims) for keys in rows for key in keys)
+
+    def _spend(self, work: int, row: int) -> None:
+        self._work += work
+        if self._work > limits.KEY_COMPARISONS:
+            message = f"this table is past the limit of {limits.KEY_COMPARISONS:,} comparisons of keys"
+            raise PastLimit(message, self._rows[row][0].span, "Split it by its first key into several tables.")
+
+    def suspects(self, among: list[int], position: int) -> Iterator[tuple[int, int]]:
+        if len(among) < 2:
+            return
+        if position == len(self._rows[among[0]]):
+            for pair in combinations(among, 2):
+                self._spend(1, pair[1])
+                yield pair
+            return
+        self._spend(sum(len(self._rows[at][position].claims) for at in among), among[0])
+        for group in dict.fromkeys(tuple(group) for _, group in _clusters(self._rows, among, position)):
+            yield from self.suspects(list(group), position + 1)
+
+    def shared(self, earlier: int, later: int) -> list[Interval]:
+        """What two rows have in common in each key position; nothing if they differ in any."""
+        found = []
+        for first, second in zip(self._rows[earlier], self._rows[later], strict=True):
+            self._spend(len(first.claims) + len(second.claims) - 2, later)
+            interval = _overlap(first.claims, second.claims)
+            if interval is None:
+                return []
+            found.append(interval)
+        return found
 
 
-def _shared(first: Key, second: Key) -> Interval | None:
-    for low, high in first.claims:
-        for other_low, other_high in second.claims:
-            if max(low, other_low) <= min(high, other_high):
-                return max(low, other_low), min(high, other_high)
+def _overlap(first: Sequence[Interval], second: Sequence[Interval]) -> Interval | None:
+    """The lowest stretch that is in both; each is in rising order."""
+    left = right = 0
+    while left < len(first) and right < len(second):
+        low, high = max(first[left][0], second[right][0]), min(first[left][1], second[right][1])
+        if low <= high:
+            return low, high
+        if first[left][1] == high:
+            left += 1
+        else:
+            right += 1
     return None
 
 
@@ -115,10 +149,10 @@ def covers(wide: Key, narrow: Key) -> bool:
         return wide.is_any or wide.is_else
     if narrow.step is not None:
         return wide.step == narrow.step or (wide.step is None and wide.holds(narrow.step))
-    return all(any(low <= start and end <= high for low, high in wide.intervals) for start, end in narrow.intervals)
+    around = [wide.interval_from(start) for start, _ in narrow.intervals]
+    return all(outer and inner[1] <= outer[1] for outer, inner in zip(around, narrow.intervals, strict=True))
 
 
 def cuts_through(wide: Key, narrow: Key) -> bool:
     """Whether it takes in only a part of that column."""
-    touches = any(max(a, c) <= min(b, d) for a, b in wide.intervals for c, d in narrow.intervals)
-    return narrow.step is None and touches and not covers(wide, narrow)
+    return narrow.step is None and bool(_overlap(wide.intervals, narrow.intervals)) and not covers(wide, narrow)

@@ -7,7 +7,7 @@ from ocsl.source import Source, Span, composed
 from ocsl.syntax.nodes import Cell, Row
 
 SUFFIXES = (".csv", ".tsv", ".txt")
-_QUOTED = r' *"((?:[^"]|"")*+)" *'
+_QUOTED = r'"((?:[^"]++|"")*+)"'
 
 
 def read_rows(source: Source) -> tuple[list[Row], str]:
@@ -19,8 +19,16 @@ def read_rows(source: Source) -> tuple[list[Row], str]:
     start = declared.end() if declared else 0
     separator = declared[1] if declared else _separator(source.text)
     rows = [row for row in _split(source, start, separator) if any(cell.text for cell in row.cells)]
-    used = sorted({at for row in rows for at, cell in enumerate(row.cells) if cell.text})
-    return [Row(row.span, tuple(row.cells[at] for at in used if at < len(row.cells))) for row in rows], separator
+    # A title says nothing of which columns the table takes up.
+    start = next((at for at, row in enumerate(rows) if sum(bool(cell.text) for cell in row.cells) > 1), 0)
+    used = {at for row in rows[start:] for at, cell in enumerate(row.cells) if cell.text}
+    return [_only(row, used) for row in rows], separator
+
+
+def _only(row: Row, used: set[int]) -> Row:
+    kept = tuple(cell for at, cell in enumerate(row.cells) if at in used)
+    is_title = not any(cell.text for cell in kept)
+    return Row(row.span, tuple(cell for cell in row.cells if cell.text) if is_title else kept)
 
 
 def _separator(text: str) -> str:
@@ -37,7 +45,7 @@ def _separator(text: str) -> str:
 
 def _split(source: Source, position: int, separator: str) -> list[Row]:
     text, mark = source.text, re.escape(separator)
-    field = re.compile(rf"(?:{_QUOTED}|([^{mark}\n]*))({mark}|\n|\Z)")
+    field = re.compile(rf"(?: *+{_QUOTED} *+|([^{mark}\n]*))({mark}|\n|\Z)")
     rows: list[Row] = []
     cells: list[Cell] = []
     start = position
