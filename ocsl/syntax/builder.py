@@ -59,34 +59,26 @@ def _number(token: Token) -> Rational:
         raise fault.at(token.span) from None
 
 
-class Callbacks:
-    """What Lark calls: it hands each rule's span and meaningful children to the builder."""
-
-    def __init__(self, builder: "Builder") -> None:
-        self._builder = builder
-
-    def __getattr__(self, rule: str) -> Callable[[list[Any]], n.Node]:
-        if rule.startswith("_") or rule.isupper():
-            raise AttributeError(rule)
-        build = getattr(self._builder, rule)
-
-        def callback(children: list[Any]) -> n.Node:
-            present = [child for child in children if child is not None]
-            first = present[0].span
-            span = Span(first.source, first.start, present[-1].span.end)
-            kept = [each for each in children if type(each) is not Token or each.text not in _PUNCTUATION]
-            try:
-                node: n.Node = build(span, *kept)
-            except Fault as fault:
-                raise fault.at(span) from None
-            return node
-
-        return callback
-
-
 class Builder:
     def __init__(self, read_text: Callable[[Span], n.Text]) -> None:
         self._read_text = read_text
+
+    def build(self, rule: str, children: list[Any]) -> n.Node:
+        """Hands the rule's method its span and its meaningful children."""
+        if len(children) == 1:
+            span = children[0].span
+        else:
+            first, last = (
+                children[0] or next(filter(None, children)),
+                children[-1] or next(filter(None, children[::-1])),
+            )
+            span = Span(first.span.source, first.span.start, last.span.end)
+            children = [each for each in children if type(each) is not Token or each.text not in _PUNCTUATION]
+        try:
+            node: n.Node = getattr(self, rule)(span, *children)
+        except Fault as fault:
+            raise fault.at(span) from None
+        return node
 
     # Declarations
 

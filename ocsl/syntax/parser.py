@@ -1,18 +1,17 @@
-"""Feeds tokens to Lark, one declaration at a time, so that one mistake does not hide the rest."""
+"""Feeds tokens to the grammar, one declaration at a time, so that one mistake does not hide the rest."""
 
 import re
 from collections.abc import Iterable
 from functools import cache
 from typing import Any
 
-import lark
-
 from ocsl import limits
 from ocsl.diagnostics import Diagnostic, Fault, PastLimit
 from ocsl.source import Source, Span, composed
 from ocsl.syntax import layout, mistakes
 from ocsl.syntax import nodes as n
-from ocsl.syntax.grammar import Grammar
+from ocsl.syntax.automaton import END, Automaton, load_tables
+from ocsl.syntax.builder import Builder
 from ocsl.syntax.lexer import DECLARATION_WORDS, RESERVED, Line, Token, brace_end, read_lines
 
 _CHAINING = frozenset({"+", "-", "*", "/", "mod", "and", "or", "not", "if", ".", "[", "for", "of"})
@@ -20,14 +19,12 @@ _MOST_MISTAKES_IN_A_DECLARATION = 20
 _TEXT_PIECE = re.compile(r'\{\{|\}\}|\\["\\|]|[{}]')
 
 
-@cache
-def _grammar() -> Grammar:
-    return Grammar(parse_text)
+_tables = cache(load_tables)
 
 
 def keywords() -> frozenset[str]:
     """Every word that the grammar spells out, reserved or not."""
-    return frozenset(text for text in _grammar().terminals if text.isalpha())
+    return frozenset(text for text in _tables().terminals if text.isalpha())
 
 
 class _LineFault(Exception):
@@ -36,10 +33,7 @@ class _LineFault(Exception):
 
 
 def _parse(start: str, stream: Iterable[tuple[Token, Line]]) -> Any:
-    grammar = _grammar()
-    parser = grammar.lark.parse_interactive(start=start)
-    state: Any = parser.parser_state
-    actions, stack, terminals = state.parse_conf.states, state.state_stack, grammar.terminals
+    parser, terminals = Automaton(_tables(), start, Builder(parse_text).build), _tables().terminals
     chained, previous = [0], None
     for token, line in stream:
         if line.fault:
@@ -48,23 +42,24 @@ def _parse(start: str, stream: Iterable[tuple[Token, Line]]) -> Any:
         if kind == "SYMBOL":
             kind = terminals.get(text, kind)
         elif kind == "NAME" and text in terminals:
-            kind = terminals[text] if _is_keyword(token, line, terminals[text], actions[stack[-1]]) else kind
-        elif kind == "DICE" and _is_label(token, line, actions[stack[-1]]):
+            kind = terminals[text] if _is_keyword(token, line, terminals[text], parser.choices) else kind
+        elif kind == "DICE" and _is_label(token, line, parser.choices):
             kind = "NAME"
         try:
             if token.type != "ROW":
                 _count_operators(chained, token)
-            result = state.feed_token(Token(kind, text, token.span), kind == "$END")
-        except lark.UnexpectedToken:
-            expected = {grammar.spellings.get(name, name) for name in _acceptable(state)}
-            if previous and expected == {"_INDENT"}:
-                token, line = previous
-            fault = mistakes.unexpected(token, line.tokens, expected)
-            raise _LineFault(fault, line, structural=not token.text or token.text == "else") from None
+            fits = parser.feed(token if kind == token.type else Token(kind, text, token.span))
         except Fault as fault:
             raise _LineFault(fault, previous[1] if previous else line, structural=False) from None
+        if not fits:
+            spellings = {name: spelled for spelled, name in terminals.items()}
+            expected = {spellings.get(name, name) for name in parser.acceptable()}
+            if previous and expected == {"_INDENT"}:
+                token, line = previous
+            mistake = mistakes.unexpected(token, line.tokens, expected)
+            raise _LineFault(mistake, line, structural=not token.text or token.text == "else")
         previous = token, line
-    return result
+    return parser.result
 
 
 def _count_operators(chained: list[int], token: Token) -> None:
@@ -83,33 +78,17 @@ def _count_operators(chained: list[int], token: Token) -> None:
         chained.pop()
 
 
-def _acceptable(state: Any) -> list[str]:
-    """The tokens that could really come next: LALR's own list holds some that fail a step later."""
-    actions, found = state.parse_conf.states, []
-    for name in [name for name in actions[state.position] if name.isupper()]:
-        stack = list(state.state_stack)
-        while (entry := actions[stack[-1]].get(name)) and not isinstance(entry[1], int):
-            rule = entry[1]
-            del stack[len(stack) - len(rule.expansion) :]
-            stack.append(actions[stack[-1]][rule.origin.name][1])
-            if name == "$END" and stack[-1] == state.parse_conf.end_state:
-                break
-        if entry:
-            found.append(name)
-    return found
-
-
 def _follower(token: Token) -> str:
     text, position = token.span.source.text, token.span.end
     return text[position : position + 40].lstrip(" \t")[:1]
 
 
-def _is_label(token: Token, line: Line, actions: dict[str, object]) -> bool:
+def _is_label(token: Token, line: Line, actions: dict[str, int]) -> bool:
     """A modifier's label is not a name, so any word will do."""
     return token is line.tokens[0] and "DROP" in actions and _follower(token) == ":"
 
 
-def _is_keyword(token: Token, line: Line, terminal: str, actions: dict[str, object]) -> bool:
+def _is_keyword(token: Token, line: Line, terminal: str, actions: dict[str, int]) -> bool:
     if token.text in RESERVED:
         return not _is_label(token, line, actions)
     if terminal not in actions or "NAME" not in actions:
@@ -119,7 +98,7 @@ def _is_keyword(token: Token, line: Line, terminal: str, actions: dict[str, obje
 
 def _ended(stream: Iterable[tuple[Token, Line]], last: Line, end: Span) -> Iterable[tuple[Token, Line]]:
     yield from stream
-    yield Token("$END", "", Span(end.source, end.end, end.end)), last
+    yield Token(END, "", Span(end.source, end.end, end.end)), last
 
 
 def _parse_inline(start: str, span: Span) -> Any:
