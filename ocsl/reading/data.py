@@ -1,6 +1,7 @@
 """Readings as JSON. `docs/layers.md` describes these shapes, which are public."""
 
 from ocsl.check.model import Layer, Program
+from ocsl.reading.changes import changes_between
 from ocsl.reading.entries import all_entries, entry_named
 from ocsl.reading.gaps import gaps_in, needs_an_answer
 from ocsl.reading.model import Entry, Part, Sheet, Version, one_line, when_of
@@ -86,3 +87,17 @@ def missing_data(program: Program, name: str | None) -> Data:
     ]
     asks = [{"name": each.name, "source": source_data(each.layers[0])} for each in entries if needs_an_answer(each)]
     return {"missing": gaps, "asks": asks}
+
+
+def changes_data(old: Program, new: Program) -> list[Data]:
+    return [
+        {
+            "change": change.verb,
+            "kind": change.entry.kind,
+            "name": change.entry.name,
+            "source": source_data(change.layer),
+            "differences": [{"part": each.label, "old": each.old, "new": each.new} for each in change.differences],
+        }
+        | ({"declaration": entry_data(change.entry)} if change.verb in ("add", "remove") else {})
+        for change in changes_between(old, new)
+    ]

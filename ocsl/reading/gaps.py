@@ -48,7 +48,7 @@ def _live_code(entry: Entry) -> Iterator[tuple[Layer, object]]:
     for part in entry.parts:
         if entry.kind == "roster" and part in entry.lines:
             continue  # A field's default counts only in the cells that take it.
-        for version in part.in_force:
+        for version in part.reached:
             yield version.layer, (version.code, version.layer.when)
 
 
@@ -66,11 +66,10 @@ def _unknown_cells(entry: Entry) -> list[Gap]:
     for sheet in entry.sheets:
         for row in sheet.rows:
             for cell in row.cells:
-                for version in cell.in_force:
+                for version in cell.reached:
                     stops = [each for each in _stops(version.code) if each.span.text.strip() == "?"]
                     if stops and "?" in version.text:
-                        name = row.name if len(row.cells) == 1 else f"{row.name} / {cell.label}"
-                        places.setdefault(version.layer, []).append((name, stops[0].span))
+                        places.setdefault(version.layer, []).append((sheet.spot(row.name, cell), stops[0].span))
     gaps = []
     for layer, cells in places.items():
         names = tuple(dict.fromkeys(name for name, _ in cells))

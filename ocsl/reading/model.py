@@ -1,6 +1,7 @@
 """A declaration as a reader meets it: parts, each with the versions that its layers gave it."""
 
 import re
+from collections.abc import Callable
 
 from attrs import frozen
 
@@ -24,6 +25,8 @@ class Version:
     code: object = None
     """The piece of the typed tree that runs for it."""
     removed: bool = False
+    is_default: bool = False
+    """Whether it is a roster's cell that no row fills."""
 
     @property
     def origin(self) -> Origin:
@@ -39,6 +42,11 @@ class Version:
 
     @property
     def builds_on_earlier(self) -> bool:
+        return any(isinstance(node, t.Original) and node.span.text == "original" for node in t.walk(self.code))
+
+    @property
+    def runs_earlier(self) -> bool:
+        """As does also a row that gives only some of a record's fields, to find the others."""
         return any(isinstance(node, t.Original) for node in t.walk(self.code))
 
     @property
@@ -60,10 +68,16 @@ class Part:
     @property
     def in_force(self) -> tuple[Version, ...]:
         """The versions that may still decide something, oldest first."""
-        for position in reversed(range(len(self.versions))):
-            if self.versions[position].is_final:
-                return self.versions[position:]
-        return self.versions
+        return self._since(lambda version: version.is_final)
+
+    @property
+    def reached(self) -> tuple[Version, ...]:
+        """The versions that may still be run."""
+        return self._since(lambda version: not version.when and not version.runs_earlier)
+
+    def _since(self, is_last: Callable[[Version], bool]) -> tuple[Version, ...]:
+        start = max((at for at, version in enumerate(self.versions) if is_last(version)), default=0)
+        return self.versions[start:]
 
     @property
     def standing(self) -> Version | None:
@@ -113,6 +127,12 @@ class Sheet:
     missing: Version | None = None
     """Stands for all that the rows do not cover, where the table's own rows are `missing`."""
     space: Space | None = None
+    """None for a roster."""
+    names_columns: bool = True
+    """False where each row has just one result."""
+
+    def spot(self, row_name: str, cell: Part) -> str:
+        return f"{row_name} / {cell.label}" if self.names_columns else row_name
 
     def row_for(self, values: tuple[Value, ...], natural: Value = None) -> Row | None:
         """The row that a table takes for these keys. `natural` is the roll before modifiers."""
@@ -158,6 +178,11 @@ class Entry:
 
 def when_of(layer: Layer) -> n.Expr | None:
     return layer.origin.node.when if isinstance(layer.origin.node, n.Amendment) else None
+
+
+def condition(layer: Layer) -> str:
+    when = when_of(layer)
+    return f"when {one_line(when.span)}" if when else ""
 
 
 def one_line(span: Span) -> str:

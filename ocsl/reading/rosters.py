@@ -32,7 +32,8 @@ def roster_sheet(program: Program, roster: Definition) -> Sheet:
             start = max(added_by, declared_by[name], key=roster.layers.index)
             versions = [Version(texts[loose(name)], layer) for layer, texts in lines if texts.get(loose(name))]
             if not versions or roster.layers.index(versions[0].layer) > roster.layers.index(start):
-                versions.insert(0, Version(one_line(field.default.span) if field.default else "none", start))
+                default = one_line(field.default.span) if field.default else "none"
+                versions.insert(0, Version(default, start, is_default=True))
             versions[-1] = evolve(versions[-1], code=roster.cells[roster.field_slots[name][member.index]])
             cells.append(Part(name, tuple(versions)))
         rows.append(Row((member.name,), tuple(cells), added_by=added_by))

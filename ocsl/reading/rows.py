@@ -63,7 +63,8 @@ class MergedRows:
             if left and (any(cells) or otherwise):
                 whole = Row(tuple(key.text for key in row_keys), _over(self.beneath, cells), (), tuple(boxes))
                 for row in [whole] if left == boxes else self._relabelled(whole, left, ()):
-                    self._insert(evolve(row, split_from=(("else",) * len(row_keys),)), bool(earlier))
+                    parents = (("else",) * len(row_keys),) if self.has_else else ()
+                    self._insert(evolve(row, split_from=parents), bool(earlier))
         if otherwise:
             self.beneath, self.has_else = _over(self.beneath, otherwise), True
 

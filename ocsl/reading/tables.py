@@ -48,7 +48,8 @@ class _Edition:
         # With its columns unknown too, no amendment can stand in for the whole table.
         if missing and not self._first.columns and merged.leaves_nothing():
             missing = None
-        return Sheet(self._base, self._key_headings(), headings, merged.finished(), missing, space)
+        named = bool(self._first.columns or self._by_fields())
+        return Sheet(self._base, self._key_headings(), headings, merged.finished(), missing, space, named)
 
     def _missing(self) -> Version | None:
         code, written = body_of(self._base).missing, self._base.written

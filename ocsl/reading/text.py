@@ -10,7 +10,7 @@ from ocsl.check.model import Layer, Program
 from ocsl.diagnostics import display_width
 from ocsl.reading.entries import all_entries, entry_named
 from ocsl.reading.gaps import gaps_in, needs_an_answer
-from ocsl.reading.model import Entry, Part, Row, Sheet, Version, one_line, when_of
+from ocsl.reading.model import Entry, Part, Row, Sheet, Version, condition, one_line
 from ocsl.reading.outline import outline
 from ocsl.render.terminal import Line, Styled, aligned, padded
 from ocsl.syntax import nodes as n
@@ -31,11 +31,6 @@ def indented(lines: Iterable[Line], margin: str = "  ") -> list[Line]:
 
 def wrapped(text: str, width: int = WIDTH) -> list[str]:
     return [line for paragraph in text.split("\n") for line in textwrap.wrap(paragraph, width, break_on_hyphens=False)]
-
-
-def condition(layer: Layer) -> str:
-    when = when_of(layer)
-    return f"when {one_line(when.span)}" if when else ""
 
 
 def place(layer: Layer) -> str:
@@ -73,8 +68,9 @@ def _outline_row(entry: Entry, layer: Layer) -> list[str]:
     return [name, Styled(textwrap.shorten(summary, max(40, WIDTH - 30), placeholder=" ..."), "dim")]
 
 
-def entry_lines(entry: Entry, sources: bool = True) -> list[Line]:
-    lines: list[Line] = [Styled(f"## {line}", "dim") for line in wrapped(entry.origin.description, WIDTH - 3)]
+def entry_lines(entry: Entry, described: bool = True, sources: bool = True) -> list[Line]:
+    description = entry.origin.description if described else ""
+    lines: list[Line] = [Styled(f"## {line}", "dim") for line in wrapped(description, WIDTH - 3)]
     lines += _Writer(entry).lines()
     if sources:
         lines += ["", *_source_lines(entry)]
@@ -184,8 +180,7 @@ class _Writer:
         for row in sheet.rows:
             for cell in row.cells:
                 if cell.earlier and any(each is not sheet.missing for each in cell.earlier):
-                    spot = row.name if len(row.cells) == 1 else f"{row.name} / {cell.label}"
-                    lines.append(Styled(f"{spot} was: {self._history(cell.earlier)}", "dim"))
+                    lines.append(Styled(f"{sheet.spot(row.name, cell)} was: {self._history(cell.earlier)}", "dim"))
         return lines
 
     def _keys(self, row: Row) -> list[str]:

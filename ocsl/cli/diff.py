@@ -1,0 +1,113 @@
+"""`ocsl diff`."""
+
+import argparse
+import sys
+
+from attrs import evolve
+
+from ocsl.check.model import Program
+from ocsl.cli import common, exporting
+from ocsl.diagnostics import Error, listing
+from ocsl.game import Game, as_span
+from ocsl.position import read_position, read_setting
+from ocsl.reading.changes_text import change_lines
+from ocsl.reading.data import changes_data
+from ocsl.render.comparison import Answer, comparison_data, comparison_lines
+from ocsl.render.results import bar_block
+from ocsl.render.terminal import Terminal
+from ocsl.rules import Ruleset, within_limits
+from ocsl.syntax import nodes as n
+from ocsl.syntax.parser import parse_line
+
+_QUERY_OPTIONS = ("state", "set", "exact", "samples", "csv", "plot")
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("old", metavar="OLD", help=common.RULES_HELP)
+    parser.add_argument("new", metavar="NEW", help="rules laid over OLD, or an edited copy of it")
+    parser.add_argument("query", nargs="?", metavar="QUERY", help="compare this query's odds instead of the text")
+    for add in (common.add_use, common.add_position, common.add_method, common.add_json, exporting.add_exports):
+        add(parser)
+    parser.epilog = "--use, --state and --set apply to both sides."
+
+
+def run(arguments: argparse.Namespace) -> int:
+    if arguments.query is None and (given := [f"--{name}" for name in _QUERY_OPTIONS if getattr(arguments, name)]):
+        arguments.usage_error(f"give a QUERY to go with {listing(given)}")
+    exporting.check_exports(arguments)
+    old, new = (Ruleset.load(rules, *arguments.use) for rules in (arguments.old, arguments.new))
+    titles = old.program.loaded.roots[0].title, new.program.loaded.roots[0].title
+    names = titles if titles[0] != titles[1] else (arguments.old, arguments.new)
+    with within_limits():
+        if arguments.query is not None:
+            _compare_odds(arguments, old, new, names)
+        elif arguments.json:
+            common.print_json({"old": titles[0], "new": titles[1], "changes": changes_data(old.program, new.program)})
+        else:
+            Terminal().write(*change_lines(old.program, new.program, names))
+    return 0
+
+
+def _compare_odds(arguments: argparse.Namespace, old: Ruleset, new: Ruleset, names: tuple[str, str]) -> None:
+    before = _odds(arguments, old, new.program, f"the old rules, `{arguments.old}`")
+    after = _odds(arguments, new, old.program, f"the new rules, `{arguments.new}`")
+    if arguments.json:
+        common.print_json(comparison_data(before, after))
+    elif arguments.csv:
+        from ocsl.exports.spreadsheet import comparison_csv
+
+        exporting.print_csv(comparison_csv(before, after))
+    else:
+        terminal = Terminal()
+        terminal.write(*comparison_lines(before, after, names, bar_block(terminal)))
+    if arguments.plot:
+        from ocsl.exports.plots import plot_comparison
+
+        plot_comparison(before, after, names, arguments.plot, arguments.query)
+
+
+def _odds(arguments: argparse.Namespace, rules: Ruleset, other: Program, which: str) -> Answer:
+    """A setting for what only the other side has, such as a house rule's own ask, is left out here."""
+    method, program = common.method_of(arguments), rules.program
+    foreign = _names(other) - _names(program)
+    try:
+        game = Game(rules, method.seed)
+        if arguments.state or arguments.set:
+            from_file = read_position(program, arguments.state, foreign) if arguments.state else ()
+            game.give((*from_file, *(each for text in arguments.set for each in read_setting(program, text, foreign))))
+        with Terminal(sys.stderr).progress() as progress:
+            return game.odds(_without_settings(arguments.query, foreign), evolve(method, progress=progress))
+    except Error as error:
+        *others, last = error.diagnostics
+        hint = "\n".join(filter(None, [last.hint, f"This is under {which}."]))
+        raise Error(*others, evolve(last, hint=hint)) from None
+
+
+def _names(program: Program) -> set[str]:
+    fields = [name for roster in program.of_kind("roster") for name in roster.fields]
+    return {*program.definitions, *program.members, *fields}
+
+
+def _without_settings(text: str, names: set[str]) -> str:
+    span = as_span(text)
+    query = parse_line(span).statements[0]
+    if not isinstance(query, n.Query):
+        return text
+    kept = [each.span.text for each in query.settings if not names.intersection(_names_set(each.target))]
+    if len(kept) == len(query.settings):
+        return text
+    start = span.text[: query.settings[0].span.start].rstrip().removesuffix("with")
+    return start + (f"with {', '.join(kept)}" if kept else "") + span.text[query.settings[-1].span.end :]
+
+
+def _names_set(target: n.Expr) -> list[str]:
+    match target:
+        case n.Name():
+            return [target.text]
+        case n.Call():
+            return [target.name.text]
+        case n.Attribute():
+            return [*_names_set(target.owner), target.name.text]
+        case n.Index(index=n.Text(parts=(str(member),))):
+            return [*_names_set(target.owner), member]
+    return []
