@@ -54,6 +54,10 @@ class Report:
     events: list[Event] = Factory(list)
     results: list[Rolled | Grid] = Factory(list)
     error: Error | None = None
+    places: list[int] = Factory(list)
+    """For each result, how many of the events came before it."""
+    depth: int = 0
+    """While the player is asked something: how many of the calls in `events` are still running."""
 
 
 def fresh_seed() -> int:
@@ -123,11 +127,12 @@ class Game:
     ) -> None:
         """`names` are the `let` names to keep afterwards. `throw` stands in for the game's dice."""
         generator, store = Generator(self.seed, self.moment.counter), self._store()
-        machine = self._machine(generator, report.events, throw)
+        machine = self._machine(generator, report, throw)
         try:
             for batch in _batches(statements):
                 if found := _as_query(batch[0]):
                     report.results.append(self._roll_query(*found, store, machine, report))
+                    report.places.append(len(report.events))
                 else:
                     roller.run(self.rules.lowering.statements(batch), store, machine)
         finally:
@@ -148,24 +153,30 @@ class Game:
     def _store(self) -> Store:
         return self.moment.state | {local.slot: value for local, value in self.moment.names.values()}
 
-    def _machine(self, generator: Generator, trace: list[Event], throw: Throw | None) -> Machine:
+    def _machine(self, generator: Generator, report: Report, throw: Throw | None) -> Machine:
         player, definitions = self.player, self.rules.program.definitions
+
+        def pause() -> None:
+            report.depth = len(machine.running) if machine.trace is report.events else 0
 
         def from_seed(
             chance: Chance, arguments: Sequence[Value], machine: Machine
         ) -> tuple[Value, Sequence[Value] | None]:
             if throw and not machine.script:
                 return throw(chance, arguments, machine)
-            own = (
-                player.roll(chance, arguments, machine.running[-1].name if machine.running else None) if player else ()
-            )
-            return (own[0], None) if own else chance.sample(arguments, generator.below)
+            if player:
+                pause()
+                if own := player.roll(chance, arguments, machine.running[-1].name if machine.running else None):
+                    return own[0], None
+            return chance.sample(arguments, generator.below)
 
         def ask(name: str, arguments: tuple[Value, ...], question: str) -> tuple[Value, ...]:
+            pause()
             return player.answer(definitions[name], arguments, question) if player else ()
 
         solve = Odds(self.rules.lowering, self.method).solve
-        return Machine(from_seed, solve, trace, ask if player else None, self.rules.watched, generator)
+        machine = Machine(from_seed, solve, report.events, ask if player else None, self.rules.watched, generator)
+        return machine
 
     def _grid(self, axes: tuple[t.Loop, ...], store: Store) -> list[tuple[tuple[Value, ...], Store]]:
         """Each cell's values, and a store that holds them."""

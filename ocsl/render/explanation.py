@@ -35,7 +35,7 @@ def as_tree(events: Sequence[Event]) -> list[Node]:
         (open_calls[-1].inside if open_calls else roots).append(node)
         if event.kind == "call":
             open_calls.append(node)
-        elif event.kind in _TELLING:
+        elif event.kind in _TELLING or (event.kind == "ask" and event.detail == "asked"):
             node.telling = True
             for outer in reversed(open_calls):
                 if outer.telling:
@@ -66,6 +66,19 @@ def explanation_lines(rolled: Rolled, full: bool = False) -> list[Line]:
 def narration_lines(events: Sequence[Event], half_months: bool, full: bool = False) -> list[Line]:
     """What a statement did: each step, action and trigger in which something was rolled, changed or said."""
     return list(_Writer(half_months, full).lines(as_tree(events), 0))
+
+
+def narration_so_far(events: Sequence[Event], depth: int, half_months: bool) -> list[Line]:
+    """The start of the narration, while the innermost `depth` calls are still running and wait for the player."""
+    running: list[int] = []
+    for at, event in enumerate(events):
+        del running[event.depth :]
+        if event.kind == "call":
+            running.append(at)
+    # A rule's line shows its result, so it has to wait.
+    waiting = [at for at in running[:depth] if events[at].detail not in ("action", "trigger")]
+    told, depth = (events[: waiting[0]], events[waiting[0]].depth) if waiting else (events, depth)
+    return narration_lines([*told, Event("say", depth, "what is to come")], half_months)[:-1]
 
 
 def _cited(pieces: list[str], event: Event) -> Line:

@@ -1,0 +1,26 @@
+"""`ocsl [RULES]`."""
+
+import argparse
+import sys
+
+from ocsl.cli import common
+from ocsl.cli.run import STANDARD_INPUT, add_game_options, open_game, standard_input
+from ocsl.repl.console import ScriptConsole
+from ocsl.repl.session import Session
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("rules", nargs="?", metavar="RULES", help=common.RULES_HELP)
+    add_game_options(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    keeper, notices = open_game(arguments)
+    if sys.stdin and sys.stdin.isatty():
+        from ocsl.repl.keyboard import converse
+
+        converse(keeper, notices)
+        return 0
+    session = Session(keeper, ScriptConsole(STANDARD_INPUT, standard_input()))
+    session.announce(notices)
+    return 0 if session.run(stop_at_error=False) else 1

@@ -1,0 +1,188 @@
+"""Puts questions in plain words: an `ask`, a roll of the player's own dice, an argument that was left out."""
+
+from collections.abc import Callable
+from functools import partial
+
+from ocsl import types
+from ocsl.check import typed as t
+from ocsl.check.model import Definition, Local, Program
+from ocsl.check.names import CALLABLE, clock_names
+from ocsl.check.program import check_line
+from ocsl.diagnostics import Error, Fault
+from ocsl.game import Game
+from ocsl.literals import read_literal, read_signed_number
+from ocsl.render.terminal import Styled
+from ocsl.repl.console import Console
+from ocsl.rules import within_limits
+from ocsl.saves.lines import parse_statements
+from ocsl.saves.replies import ANSWERS, OWN_DICE, Question, has_default
+from ocsl.source import Source, Span
+from ocsl.syntax import nodes as n
+from ocsl.syntax.lexer import RESERVED
+from ocsl.syntax.parser import parse_expression
+from ocsl.types import Type
+from ocsl.values import Member, Record, Value, show
+
+_WIDEST_LIST_OF_ANSWERS = 44
+
+
+class Asker:
+    """`catch_up` tells what has happened so far, before each question."""
+
+    def __init__(self, console: Console, own_dice: bool = False, catch_up: Callable[[], None] = lambda: None) -> None:
+        self._console, self._own_dice, self._catch_up = console, own_dice, catch_up
+
+    def replies_to(self, kind: str) -> bool:
+        return self._own_dice if kind == OWN_DICE else self._console.can_ask
+
+    def reply(self, question: Question) -> str:
+        self._catch_up()
+        *above, prompt = prompt_for(question).split("\n")
+        self._console.write(*above)
+        while True:
+            text = Source("", self._console.reply(question, prompt)).text.strip()
+            try:
+                question.read(text)
+            except Fault as fault:
+                advice = " ".join(filter(None, [fault.message.removesuffix(".") + ".", fault.hint]))
+                self._console.write(["  ", Styled(advice.replace("?.", "?"), "yellow")])
+            else:
+                return text
+
+
+def prompt_for(question: Question) -> str:
+    if question.kind == OWN_DICE:
+        return f"{question.text}: "
+    wanted = _wanted(question.type)
+    if question.ask and has_default(question.ask):
+        wanted += f"; Enter for {_default(question.ask)}"
+    return f"{question.text} [{wanted}] "
+
+
+def _wanted(type_: Type) -> str:
+    inner = types.present(type_)
+    if inner is types.BOOL:
+        wanted = "y/n"
+    elif isinstance(inner, types.Choice):
+        wanted = "/".join(inner.members)
+        wanted = wanted if len(wanted) <= _WIDEST_LIST_OF_ANSWERS else "Tab lists them"
+    elif isinstance(inner, types.Measure):
+        wanted = "such as " + " or ".join(f"2 {name}" for name, _ in inner.units)
+    elif isinstance(inner, types.ListOf):
+        wanted = "a list, with commas; [] for an empty one"
+    else:
+        wanted = str(inner) if isinstance(inner, types.Bounded) else types.describe(inner).replace("`", "")
+    return wanted + (", or none" if inner is not type_ else "")
+
+
+def _default(ask: Definition) -> str:
+    match ask.layers[-1].body, ask.layers[-1].when:
+        case (t.Return(value=t.Constant(value=value)),), None:
+            return show(value)
+    return "the default"
+
+
+def answers_for(type_: Type) -> list[str]:
+    """Every answer, where they can be listed."""
+    match type_:
+        case types.OrNone(inner):
+            return [*answers_for(inner), "none"]
+        case types.ListOf(item):
+            return answers_for(item)
+        case types.Choice():
+            return list(type_.members)
+    return ["yes", "no"] if type_ is types.BOOL else []
+
+
+def spelled(value: Value, program: Program) -> str:
+    """A value as it is written in a line."""
+    match value:
+        case str():
+            escaped = value.replace("\\", "\\\\").replace('"', '\\"').replace("{", "{{").replace("}", "}}")
+            return f'"{escaped}"'
+        case Member(name=name) if not name.isidentifier() or name in RESERVED or _is_dice(name):
+            return f"{value.choice}[{spelled(name, program)}]"
+        case Member(name=name) if name in program.definitions or name in clock_names(program):
+            return f"{value.choice}.{name}"
+        case tuple():
+            return f"[{', '.join(spelled(item, program) for item in value)}]"
+        case Record():
+            fields = [f"{name}: {spelled(each, program)}" for name, each in zip(value.names, value.values, strict=True)]
+            return f"{value.kind}({', '.join(fields)})"
+    return show(value, program.clock.half_months)
+
+
+def _is_dice(name: str) -> bool:
+    return name[0] in "dD" and name[1:2].isdigit()
+
+
+def with_arguments(line: Span, game: Game, asker: Asker) -> Span:
+    """The line, with the arguments that its action or query leaves out asked for and written in."""
+    source, text, added = line.source, line.source.text, 0
+    for statement in parse_statements(line).statements:
+        node = _subject(statement)
+        if node is None or node.span.source is not source:
+            continue
+        if given := [f"{each.name}: {_ask_for(each, game, asker)}" for each in _left_out(node, game)]:
+            end = node.span.end + added
+            if isinstance(node, n.Call):
+                before = text[: end - 1].rstrip().removesuffix(",") + (", " if node.arguments else "")
+            else:
+                before = text[:end] + "("
+            text = f"{before}{', '.join(given)}){text[end:]}"
+            added = len(text) - len(source.text)
+    return Span(Source(source.name, text), line.start, line.end + added) if added else line
+
+
+def _subject(statement: n.Statement) -> n.Name | n.Call | None:
+    statement = statement.statement if isinstance(statement, n.Scripted) else statement
+    return statement.value if isinstance(statement, n.Query) and isinstance(statement.value, n.Name | n.Call) else None
+
+
+def _left_out(node: n.Name | n.Call, game: Game) -> list[Local]:
+    name, arguments = (node.name.text, node.arguments) if isinstance(node, n.Call) else (node.text, ())
+    found = game.rules.program.definitions.get(name)
+    if not found or found.kind not in (*CALLABLE, "action") or (name in game.moment.names and not arguments):
+        return []
+    named = {each.name.text for each in arguments if each.name}
+    if not named <= {each.name for each in found.parameters}:
+        return []
+    rest = found.parameters[sum(each.name is None for each in arguments) :]
+    return [each for each in rest if each.name not in named and each.default is None]
+
+
+def _ask_for(parameter: Local, game: Game, asker: Asker) -> str:
+    words = parameter.name.replace("_", " ")
+    text = f"Which {words}?" if isinstance(parameter.type, types.Choice) else f"{words[0].upper()}{words[1:]}?"
+    if parameter.description:
+        text = parameter.description if parameter.description.endswith("?") else f"{parameter.description}\n{text}"
+    read = partial(_as_written, parameter, game)
+    written: str = read(asker.reply(Question(ANSWERS, text, read, parameter.type)))[0]
+    return written
+
+
+def _as_written(parameter: Local, game: Game, text: str) -> tuple[str]:
+    """A plain value as a player would say it, or else any expression that fits."""
+    program = game.rules.program
+    if not text:
+        raise Fault(f"this needs an answer: {types.describe(parameter.type)}")
+    try:
+        value = read_literal(text, parameter.type, f"`{parameter.name}`")
+    except Fault:
+        if read_signed_number(text) is not None or not _fits(text, parameter.type, game):
+            raise
+        return (text,)
+    hidden = isinstance(value, Member) and value.name in game.moment.names
+    return (f"{value.choice}.{value.name}" if hidden else spelled(value, program),)
+
+
+def _fits(expression: str, type_: Type, game: Game) -> bool:
+    names = {name: local for name, (local, _) in game.moment.names.items()}
+    try:
+        with within_limits():
+            parse_expression(Source("", expression).whole())
+            line = Source("", f"let answer: {type_} = ({expression})").whole()
+            check_line(game.rules.program, parse_statements(line), names)
+    except Error:
+        return False
+    return True
