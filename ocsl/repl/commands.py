@@ -19,7 +19,6 @@ from ocsl.repl import history, overview
 from ocsl.repl.keeping import Keeper
 from ocsl.repl.topics import TOPICS
 from ocsl.saves.campaign import Campaign, Notices
-from ocsl.saves.encoding import described
 from ocsl.saves.journal import Entry
 from ocsl.saves.replies import Recorded
 from ocsl.saves.rulebook import heading
@@ -184,22 +183,26 @@ def _log(session: "Session", rest: Span) -> None:
 
 @_command("undo", "take back the last line, with its dice", "The same line then gives the same result again.")
 def _undo(session: "Session", rest: Span) -> None:
-    _travelled(session, "Undone", *session.campaign.undo())
+    _travel(session, "Undone", session.campaign.undo)
 
 
 @_command("redo", "put back what `undo` took")
 def _redo(session: "Session", rest: Span) -> None:
-    _travelled(session, "Redone", *session.campaign.redo())
+    _travel(session, "Redone", session.campaign.redo)
 
 
-def _travelled(session: "Session", verb: str, entry: Entry, notices: Notices) -> None:
+def _travel(session: "Session", verb: str, move: Callable[[], tuple[Entry, Notices]]) -> None:
+    def values() -> dict[str, str]:
+        rules, state = session.game.rules, session.game.moment.state
+        return {name: show(state[slot], rules.program.clock.half_months) for slot, name in rules.watched.items()}
+
+    before = values()
+    entry, notices = move()
     session.why = None
-    changed = session.campaign.journal.entries[-1].get("state", {})
     session.console.write(f"{verb}: {heading(entry['text'])}")
-    values = [f"{name} is {described(value)}" for name, value in changed.items() if " " not in name]
-    session.console.write(*[f"  {each}" for each in values[:12]])
-    session.announce(notices)
-    if CLOCK in changed:
+    changes = [f"  {name}: {before[name]} -> {now}" for name, now in values().items() if before.get(name, now) != now]
+    session.announce(Notices(notices.warnings, changes + notices.news))
+    if CLOCK in session.campaign.journal.entries[-1].get("state", ()):
         session.say_where()
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from ocsl.render.terminal import Line, Styled, aligned
 from ocsl.saves.campaign import Campaign
 from ocsl.saves.encoding import Json, described
+from ocsl.saves.happenings import event_text
 from ocsl.saves.journal import Entry, Journal
 from ocsl.saves.rulebook import changed_files
 from ocsl.saves.state import CLOCK
@@ -20,22 +21,6 @@ def _events_by_turn(journal: Journal, at: int) -> Iterator[tuple[int, str, Json]
         if "step" in event:
             turn, when = event["turn"], event.get("at", "").partition(",")[0] if "date" in entry else ""
         yield turn, when, event
-
-
-def event_text(event: Json) -> str:
-    if "step" in event:
-        return f"{event.get('at') or 'Turn ' + str(event['turn'])}: {event['step'].replace('_', ' ')}"
-    if "roll" in event:
-        purpose = f" for {event['for']}" if "for" in event else ""
-        how = (
-            " (supplied by the player)" if event.get("supplied") else f" ({event['faces']})" if "faces" in event else ""
-        )
-        return f"{event['roll']}{purpose}: {event['value']}{how}"
-    if "ask" in event:
-        return f"{event['ask']}? {event['value']}"
-    if "change" in event:
-        return f"{event['change']}: {event['before']} -> {event['value']}"
-    return str(event["say"]) if "say" in event else f"Result: {event['result']}"
 
 
 def _event_lines(events: list[Json]) -> Iterator[str]:

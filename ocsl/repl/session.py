@@ -29,7 +29,7 @@ from ocsl.syntax.parser import parse_module
 class Session:
     def __init__(self, keeper: Keeper, console: Console) -> None:
         self.keeper, self.console = keeper, console
-        self.finished = False
+        self.finished = self.last_failed = False
         self.why: Callable[[], list[Line]] | None = None
         """Explains the last result in full."""
         self._typed = Typed(Source("", ""))
@@ -54,7 +54,8 @@ class Session:
         all_well = True
         try:
             for typed in self.console.entries():
-                all_well &= self.enter(typed)
+                self.last_failed = not self.enter(typed)
+                all_well &= not self.last_failed
                 if self.finished or (stop_at_error and not all_well):
                     break
         finally:
@@ -86,6 +87,7 @@ class Session:
             if not self.console.can_ask:
                 raise
             self.console.write(Styled("Interrupted.", "yellow"))
+            return False
         return True
 
     def _save(self) -> None:

@@ -2,7 +2,7 @@
 
 import signal
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 
 from attrs import Factory, define
@@ -10,7 +10,7 @@ from attrs import Factory, define
 from ocsl.diagnostics import Fault, listing
 from ocsl.game import Game, Report
 from ocsl.rules import within_limits
-from ocsl.saves.encoding import Json
+from ocsl.saves.encoding import Json, encode
 from ocsl.saves.happenings import happenings
 from ocsl.saves.journal import Entry, Journal, difference
 from ocsl.saves.lines import parse_statements
@@ -18,7 +18,7 @@ from ocsl.saves.replies import Recorder, Replier
 from ocsl.saves.rulebook import Root, Rulebook, changed_files, same_files
 from ocsl.saves.state import SET_ASIDE, Snapshot, capture, restore
 from ocsl.source import Source, Span
-from ocsl.values import show
+from ocsl.values import brief, show
 
 
 @define
@@ -51,6 +51,7 @@ class Campaign:
         self.snapshot = Snapshot({}, 0)
         """The game as the journal's last entry leaves it."""
         self._set_aside: list[Json] = []
+        self._held: Collection[str] = ()
         if journal is None:
             self._record({"kind": "start", "files": book.hashes})
 
@@ -143,8 +144,9 @@ class Campaign:
             restored = restore(book.rules, snapshot)
         game.moment, game.method = restored.moment, self.game.method
         warnings = [*(book.warnings if book is not self.book else ()), *restored.warnings]
-        self.book, self.game, self._set_aside = book, game, restored.set_aside
-        return Notices(warnings, restored.news)
+        news = [*restored.news, *_starts_not_taken(self.game, game)]
+        self.book, self.game, self._set_aside, self._held = book, game, restored.set_aside, restored.held
+        return Notices(warnings, news)
 
     def rewind(self, snapshot: Snapshot, book: Rulebook) -> None:
         """For a replay: the next entry starts from here."""
@@ -157,14 +159,29 @@ class Campaign:
 
     def captured(self) -> Snapshot:
         with within_limits():
-            return capture(self.game.rules.program, self.game.moment, self._set_aside)
+            return capture(self.game.rules, self.game.moment, self._set_aside, self._held)
+
+    def when(self) -> Entry:
+        clock, state = self.game.rules.program.clock, self.game.moment.state
+        day = {"date": show(state[clock.today.slot], clock.half_months)} if clock.today else {}
+        return {"turn": state[clock.turn.slot], **day}
 
     def _record(self, entry: Entry, only_if_changed: bool = False) -> None:
-        now, clock, state = self.captured(), self.game.rules.program.clock, self.game.moment.state
+        now = self.captured()
         changes = difference(self.snapshot, now)
         if only_if_changed and changes == {"dice": self.snapshot.dice}:
             return
-        when: Entry = {"turn": state[clock.turn.slot]}
-        when |= {"date": show(state[clock.today.slot], clock.half_months)} if clock.today else {}
-        self.journal.add({"kind": entry["kind"], **when, **entry, **changes})
-        self.snapshot = now
+        self.journal.add({"kind": entry["kind"], **self.when(), **entry, **changes})
+        self.snapshot, self._held = now, now.state
+
+
+def _starts_not_taken(old: Game, new: Game) -> Iterator[str]:
+    """A new initial value changes nothing in a game that already has its own, which an author may not expect."""
+    if old.rules is new.rules:
+        return
+    before = {name: encode(old.rules.initial_state[slot]) for slot, name in old.rules.watched.items()}
+    for slot, name in new.rules.watched.items():
+        start, value = new.rules.initial_state[slot], new.moment.state[slot]
+        if name in before and before[name] != encode(start) and start != value:
+            shown = [brief(each, new.rules.program.clock.half_months) for each in (start, value)]
+            yield f"`{name}` now starts as {shown[0]}, but this game keeps its {shown[1]} until you set it."

@@ -63,3 +63,19 @@ def _fact(event: Event, running: list[Event], half_months: bool, real: bool) -> 
             fact |= {"rule": running[-1].label, "section": running[-1].citation.text}
         return fact
     return None
+
+
+def event_text(event: Json) -> str:
+    if "step" in event:
+        return f"{event.get('at') or 'Turn ' + str(event['turn'])}: {event['step'].replace('_', ' ')}"
+    if "roll" in event:
+        purpose = f" for {event['for']}" if "for" in event else ""
+        how = (
+            " (supplied by the player)" if event.get("supplied") else f" ({event['faces']})" if "faces" in event else ""
+        )
+        return f"{event['roll']}{purpose}: {event['value']}{how}"
+    if "ask" in event:
+        return f"{event['ask']}? {event['value']}"
+    if "change" in event:
+        return f"{event['change']}: {event['before']} -> {event['value']}"
+    return str(event["say"]) if "say" in event else f"Result: {event['result']}"

@@ -1,10 +1,15 @@
 """A game's state by name, and its way back into rules that may have been edited since."""
 
+from collections.abc import Collection
+from functools import lru_cache
+
 from attrs import Factory, define, frozen
 
 from ocsl import types
 from ocsl.check import typed as t
-from ocsl.check.model import Definition, Local, Program, StateSlot
+from ocsl.check.effects import reachable
+from ocsl.check.model import Definition, Local, StateSlot
+from ocsl.check.names import CALLABLE
 from ocsl.diagnostics import Error
 from ocsl.evaluate import Store
 from ocsl.game import Game, Moment
@@ -32,10 +37,32 @@ def _key(slot: StateSlot) -> str:
     return f"{slot.kind} {slot.name}" if slot.kind in ("ask", "trigger") else slot.name
 
 
-def capture(program: Program, moment: Moment, set_aside: list[Json]) -> Snapshot:
+@lru_cache(maxsize=8)
+def _as_printed(rules: Ruleset) -> Store:
+    """The roster fields that start the same whatever the options, with those values."""
+    found: Store = {}
+    for roster in rules.program.of_kind("roster"):
+        reached = reachable(roster.usage, (*CALLABLE, "record", "state", "option", "roster"))
+        follows = any(each.kind == "option" for each in reached)
+        found |= {
+            slot: rules.initial_state[slot]
+            for slot, cell in roster.cells.items()
+            if not follows or isinstance(cell, t.Constant)
+        }
+    return found
+
+
+def capture(rules: Ruleset, moment: Moment, set_aside: list[Json], held: Collection[str]) -> Snapshot:
+    """A roster field is left out until play changes it, so that a corrected roster reaches a game under way.
+
+    `held` names what the game has saved before.
+    """
+    program, printed = rules.program, _as_printed(rules)
     state: State = {CLOCK: capture_clock(program.clock, moment.state)}
     for number, slot in enumerate(program.slots):
         value = moment.state[number]
+        if number in printed and printed[number] == value and slot.name not in held:
+            continue
         if slot.kind == "ask" and value:
             state[_key(slot)] = [_answer_data(*pair) for pair in value]
         elif slot.kind not in ("ask", "clock"):
@@ -68,6 +95,7 @@ def _standing(ask: Definition, data: Json) -> Standing:
 class Restored:
     moment: Moment
     set_aside: list[Json]
+    held: Collection[str]
     warnings: list[str] = Factory(list)
     """What could not be kept in play."""
     news: list[str] = Factory(list)
@@ -85,7 +113,7 @@ class _Restorer:
         self._slots = {_key(slot): number for number, slot in enumerate(rules.program.slots) if slot.kind != "clock"}
         self._saved = dict(snapshot.state)
         self._aside: list[Json] = list(self._saved.pop(SET_ASIDE, ()))
-        self._found = Restored(Moment(dict(rules.initial_state), snapshot.dice), self._aside)
+        self._found = Restored(Moment(dict(rules.initial_state), snapshot.dice), self._aside, self._saved)
 
     def run(self) -> Restored:
         self._bring_back()
@@ -103,7 +131,8 @@ class _Restorer:
             except Misfit:
                 misfits[name] = f"`{name}` no longer fits the rules"
         fresh = [number for number in self._slots.values() if number not in kept]
-        valued = [number for number in fresh if self._program.slots[number].kind != "ask"]
+        printed = _as_printed(self._rules)
+        valued = [number for number in fresh if self._program.slots[number].kind != "ask" and number not in printed]
         if valued:
             moment.state.update(self._initial_state(kept))
         moment.state.update(kept)
@@ -185,7 +214,7 @@ class _Restorer:
             state.update({number: game.moment.state[number] for number in triggers})
 
     def _report(self, misfits: dict[str, str]) -> None:
-        found, now = self._found, capture(self._program, self._found.moment, []).state
+        found, now = self._found, capture(self._rules, self._found.moment, [], self._saved).state
         for name, trouble in misfits.items():
             value = self._saved.get(name)
             self._aside.append({"name": name, "value": value} | ({"replaced_by": now[name]} if name in now else {}))

@@ -38,6 +38,13 @@ class GameFile:
     def roots(self, saved: SavedGame) -> list[Root]:
         return [Root.from_data(each, self.path.parent) for each in saved.rules]
 
+    def rulebook(self, roots: Sequence[Root]) -> Rulebook:
+        try:
+            return Rulebook.load(roots)
+        except Error as error:
+            hint = "Mend them or put them back, or name them on the command line. The game is left as it is."
+            raise Error(*error.diagnostics, Fault(f"`{self.shown}` needs its rules", hint=hint).diagnostic) from None
+
     def open(self, roots: Sequence[Root] = (), more: Sequence[Root] = ()) -> tuple[Campaign, Notices]:
         """`roots` stand in for the rules that the game names, and `more` go on top. Nothing is written."""
         saved, before = self.read(), []
@@ -46,11 +53,7 @@ class GameFile:
         except Fault:
             if not roots:
                 raise
-        try:
-            book = Rulebook.load(list(dict.fromkeys([*(roots or before), *more])))
-        except Error as error:
-            hint = f"Mend or restore them, or name them: `ocsl RULES --game {self.shown}`. The game is left as it is."
-            raise Error(*error.diagnostics, Fault(f"`{self.shown}` needs its rules", hint=hint).diagnostic) from None
+        book = self.rulebook(list(dict.fromkeys([*(roots or before), *more])))
         campaign = Campaign(book, saved.seed, saved.journal)
         campaign.own_dice = saved.own_dice
         notices = campaign.resume(saved.snapshot)

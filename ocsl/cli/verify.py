@@ -1,0 +1,130 @@
+"""`ocsl verify`."""
+
+import argparse
+from pathlib import Path
+
+from ocsl.cli import common
+from ocsl.diagnostics import counted, listing
+from ocsl.render.data import Data
+from ocsl.render.terminal import Line, Styled, Terminal
+from ocsl.saves.format import SavedGame
+from ocsl.saves.journal import Entry, Journal
+from ocsl.saves.rulebook import Root, Rulebook, changed_files, heading, same_files
+from ocsl.saves.storage import GameFile
+from ocsl.saves.verify import Finding, Verdict, verify
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("game", type=Path, metavar="GAME", help="a saved game")
+    parser.add_argument(
+        "--rules",
+        action="append",
+        default=[],
+        metavar="RULES",
+        help="replay under these rules, not those that the game names (repeatable)",
+    )
+    parser.add_argument(
+        "--since", type=Path, metavar="EARLIER", help="also check that GAME carries on from this earlier copy"
+    )
+    common.add_json(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    file = GameFile(arguments.game)
+    saved = file.read()
+    earlier = GameFile(arguments.since).read() if arguments.since else None
+    book = file.rulebook([Root.named(each) for each in arguments.rules] or file.roots(saved))
+    verdict = verify(saved, book, earlier)
+    data = _data(saved, book, verdict)
+    if arguments.json:
+        common.print_json(data)
+    else:
+        Terminal().write(*_lines(file.shown, saved, verdict, data))
+    return 0 if data["verified"] else 1
+
+
+def _data(saved: SavedGame, book: Rulebook, verdict: Verdict) -> Data:
+    journal = saved.journal
+    events = [event for entry in journal.entries for event in entry.get("events", ())]
+
+    def finding(found: Finding) -> Data:
+        entry = journal.entries[found.number - 1] if found.number else {}
+        return {"entry": found.number, "turn": entry.get("turn"), "text": entry.get("text"), "reason": found.reason}
+
+    return {
+        "verified": not verdict.mismatch and not verdict.unchecked,
+        "entries": len(journal.entries),
+        "mismatch": verdict.mismatch and finding(verdict.mismatch),
+        "unchecked": [finding(each) for each in verdict.unchecked],
+        "under_other_rules": verdict.under_other_rules,
+        "rule_changes": _rule_changes(journal),
+        "differing_files": [] if same_files(journal.files, book.hashes) else changed_files(journal.files, book.hashes),
+        "seeded_rolls": sum("roll" in each and not each.get("supplied") for each in events),
+        "supplied_rolls": sum("roll" in each and bool(each.get("supplied")) for each in events),
+        "answers": sum("ask" in each for each in events),
+        "set_by_hand": sum("change" in each and "rule" not in each for each in events),
+        "declarations": sum(each["kind"] == "declaration" for each in journal.entries),
+        "undone": sum(each["kind"] in ("line", "declaration") for each in journal.entries) - len(journal.standing),
+        "position": any(each["kind"] == "position" for each in journal.entries),
+    }
+
+
+def _rule_changes(journal: Journal) -> list[Data]:
+    changes, files = [], journal.entries[0]["files"]
+    for number, entry in enumerate(journal.entries, 1):
+        if entry["kind"] == "rules":
+            changes.append({"entry": number, "turn": entry["turn"], "files": changed_files(files, entry["files"])})
+            files = entry["files"]
+    return changes
+
+
+def _place(number: int, entry: Entry) -> str:
+    when = f"turn {entry['turn']}" + (f", {entry['date']}" if "date" in entry else "")
+    return f"entry {number} ({when})"
+
+
+def _finding_lines(found: Finding, journal: Journal) -> list[Line]:
+    entry = journal.entries[found.number - 1] if found.number else None
+    if not entry or not found.number:
+        return [f"  {found.reason}"]
+    what = f"> {heading(entry['text'])}" if "text" in entry else entry["kind"]
+    return [f"  {_place(found.number, entry)}: {what}", f"  {found.reason}"]
+
+
+def _lines(name: str, saved: SavedGame, verdict: Verdict, data: Data) -> list[Line]:
+    journal = saved.journal
+    if verdict.mismatch:
+        headline = Styled(f"{name} does NOT verify.", "red")
+        return [headline, *_finding_lines(verdict.mismatch, journal)]
+    lines: list[Line] = []
+    if verdict.unchecked:
+        places = counted(len(verdict.unchecked), "place")
+        lines += [
+            Styled(f"{name} cannot be verified with these rules.", "yellow"),
+            f"What was played under other rules does not follow from these in {places}. The first:",
+            *_finding_lines(verdict.unchecked[0], journal),
+            "That may be honest. To check it, name the rules of that time with `--rules`.",
+        ]
+    else:
+        played = counted(sum(each["kind"] == "line" for each in journal.entries), "line")
+        rolls = counted(data["seeded_rolls"], "roll")
+        lines.append(Styled(f"{name} follows from its rules and seed: {played}, {rolls} from the seed.", "green"))
+    lines += [
+        f"The rules changed at {_place(each['entry'], journal.entries[each['entry'] - 1])}: {listing(each['files'])}."
+        for each in data["rule_changes"]
+    ]
+    if data["differing_files"]:
+        lines.append(f"The rules here differ from those last played: {listing(data['differing_files'])}.")
+    if verdict.under_other_rules and not verdict.unchecked:
+        lines.append("What was played under other rules comes out the same under these.")
+    trusted = {
+        "a starting position": data["position"],
+        f"{counted(data['supplied_rolls'], 'roll')} supplied by a player": data["supplied_rolls"],
+        counted(data["answers"], "answer"): data["answers"],
+        f"{counted(data['set_by_hand'], 'value')} set by hand": data["set_by_hand"],
+        f"{counted(data['declarations'], 'declaration')} typed at the prompt": data["declarations"],
+        f"{counted(data['undone'], 'line')} undone": data["undone"],
+    }
+    if any(trusted.values()):
+        lines.append(f"Taken on trust: {listing([what for what, count in trusted.items() if count])}.")
+    return lines
