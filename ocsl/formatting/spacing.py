@@ -63,7 +63,7 @@ class Spacing:
             return not _touch(left, right)  # Players write both `2T` and `2 SP`.
         if left.text == ")" and right.type in ("DICE", "DICE_OPEN"):
             return False
-        return not (right.text == "(" and left.span.start in self._called)
+        return not (right.text == "(" and left.span.start in self._called and left.text not in ("d", "D"))
 
 
 def _touch(left: Token, right: Token) -> bool:
@@ -76,7 +76,7 @@ def _is_fraction(tokens: list[Token], slash: int) -> bool:
 
 
 def _reads_the_same(tokens: list[Token], gaps: list[str]) -> bool:
-    """A space can matter: `d (6)` is a call, and `d(6)` is a die."""
+    """A space can matter, as where closing one up would make a date or a number of several tokens."""
     text = "".join(gap + token.span.text for gap, token in zip(gaps, tokens, strict=True))
     again = [token.text for line in read_lines(Source("", text).whole()) for token in line.tokens]
     return again == [token.text for token in tokens]
