@@ -1,0 +1,19 @@
+"""`ocsl lsp`."""
+
+import argparse
+import sys
+
+from ocsl.render.terminal import Terminal
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--stdio", action="store_true", help="use standard input and output, as it always does")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from ocsl.lsp.server import serve
+
+    if sys.stdin.isatty():
+        Terminal(sys.stderr).write("This command is for an editor to start. It is waiting for one; Ctrl-D ends it.")
+    serve()
+    return 0

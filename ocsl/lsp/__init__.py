@@ -1,0 +1,1 @@
+"""The language server. `server` speaks the protocol; each other module answers one kind of question."""

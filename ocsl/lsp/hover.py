@@ -1,0 +1,160 @@
+"""What the editor shows over a name or over dice."""
+
+import re
+from collections.abc import Iterator
+
+from attrs import fields, has
+from lsprotocol import types as lsp
+
+from ocsl import types
+from ocsl.check.effects import reachable
+from ocsl.check.model import Definition, Layer, Local, Named, Program, Usage
+from ocsl.check.names import CALLABLE
+from ocsl.diagnostics import Error
+from ocsl.game import Game
+from ocsl.lsp.documents import document_of, range_of, touches
+from ocsl.lsp.functions import FUNCTION_HELP
+from ocsl.lsp.navigation import amending_layers
+from ocsl.lsp.project import Project, top_document
+from ocsl.lsp.symbols import mention_at, mentions_in
+from ocsl.odds import Method
+from ocsl.render.distribution import distribution_lines
+from ocsl.render.terminal import plain
+from ocsl.results import Distribution
+from ocsl.rules import Ruleset
+from ocsl.source import Source, Span
+from ocsl.syntax import nodes as n
+from ocsl.syntax.lexer import DICE_PATTERN, NAME_PATTERN
+
+_ODDS = Method(exact=True, work=30_000)
+_MOST_LINES = 24
+_MOST_AMENDMENTS = 12
+_VERBS = {"amend": "Amended", "replace": "Replaced", "repeal": "Repealed"}
+
+
+def hover(project: Project, program: Program, offset: int) -> lsp.Hover | None:
+    if mention := mention_at(program, offset):
+        span, paragraphs = mention.span, _about(project, program, mention.named)
+    elif dice := _dice_at(program, offset):
+        span, paragraphs = dice, _dice_odds(program, dice)
+    elif (word := _word_at(program, offset, rf"{NAME_PATTERN}(?=\()")) and word.text in FUNCTION_HELP:
+        shape, meaning = FUNCTION_HELP[word.text]
+        span, paragraphs = word, [_code(shape, "ocsl"), meaning]
+    else:
+        return None
+    text = "\n\n".join(filter(None, paragraphs))
+    return lsp.Hover(lsp.MarkupContent(lsp.MarkupKind.Markdown, text), range_of(span)) if text else None
+
+
+def _escaped(text: str) -> str:
+    """An author's words stay words: they never become a link, a picture or HTML."""
+    return re.sub(r"[\\`*\[\]<>#~&]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", text).replace("\n", "\n\n")
+
+
+def _code(text: str, language: str = "text") -> str:
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+    return f"{fence}{language}\n{text}\n{fence}"
+
+
+def signature(named: Named) -> str:
+    """The name as it would be declared."""
+    typed = "" if named.type is types.ANYTHING else f"{named.type}"
+    if not isinstance(named, Definition):
+        if named.kind in ("member", "phase", "unit"):
+            return f"{named.name}  # a {named.kind} of {'the sequence' if named.kind == 'phase' else typed}"
+        return f"{'let ' if named.kind == 'let' else ''}{named.name}{typed and f': {typed}'}"
+    if named.kind in ("rule", "table", "modifiers", "action"):
+        parameters = ", ".join(" ".join(each.span.text.split()) for each in named.node.parameters)
+        result = f" -> {typed}" if typed and named.kind in ("rule", "table") else ""
+        return f"{named.kind} {named.name}{parameters and f'({parameters})'}{result}"
+    if named.kind in ("record", "roster"):
+        return "\n  ".join([f"{named.kind} {named.name}", *map(signature, named.fields.values())])
+    return named.node.span.source.line_text(named.node.span.line).strip()
+
+
+def _about(project: Project, program: Program, named: Named) -> list[str]:
+    paragraphs = [_code(signature(named), "ocsl"), _escaped(named.description)]
+    if not isinstance(named, Definition):
+        return paragraphs
+    layers = amending_layers(project, program, named)
+    lines = [_amendment(layer, layer in named.layers) for layer in layers[:_MOST_AMENDMENTS]]
+    if len(layers) > _MOST_AMENDMENTS:
+        lines.append(f"- and {len(layers) - _MOST_AMENDMENTS} more")
+    paragraphs += [f"*{_escaped(named.origin.citation.strip())}*", "\n".join(lines)]
+    if named.kind in CALLABLE and all(each.default for each in named.parameters):
+        needs = reachable(Usage(mentions={named: named.node.span}))
+        if any(each.usage.rolls for each in needs) and named.kind != "ask":
+            paragraphs += _odds(program, named.name)
+    return paragraphs
+
+
+def _amendment(layer: Layer, in_force: bool) -> str:
+    node = layer.origin.node
+    assert isinstance(node, n.Amendment)
+    when = f", when {' '.join(node.when.span.text.split())}" if node.when else ""
+    where = f"{node.span.source.name}:{node.span.line}{'' if in_force else ', which this file does not use'}"
+    return "- " + _escaped(f"{_VERBS[layer.verb]} by {layer.origin.citation}{when} ({where})")
+
+
+def _odds(program: Program, query: str) -> list[str]:
+    if any(each.severity == "error" for each in program.problems):
+        return ["The odds show once the mistakes in these rules are mended."]
+    try:
+        game = Game(Ruleset(program), 0)
+        game.method = _ODDS
+        found = game.odds(query)
+    except Error as error:
+        reason = error.diagnostics[0].message
+        if "work budget" in reason:
+            return ["These odds are too much work to show here; ask `ocsl odds`."]
+        return [_escaped(f"No odds here: {reason}")]
+    assert isinstance(found, Distribution)
+    lines = plain(distribution_lines(found))
+    if len(lines) > _MOST_LINES:
+        kept = _MOST_LINES // 2
+        lines = [*lines[:kept], f"... {len(lines) - 2 * kept:,} more ...", *lines[-kept:]]
+    return ["Odds in a new game:" if program.definitions else "", _code("\n".join(lines))]
+
+
+def _word_at(program: Program, offset: int, pattern: str) -> Span | None:
+    document = top_document(program)
+    number = document.line_number(offset)
+    start = document.line_starts[number - 1]
+    spans = [Span(document, start + each.start(), start + each.end()) for each in _find(pattern, document, number)]
+    return next((span for span in spans if touches(span, document, offset)), None)
+
+
+def _find(pattern: str, source: Source, line: int) -> Iterator[re.Match[str]]:
+    return re.finditer(rf"(?<!\w){pattern}", source.line_text(line))
+
+
+def _nodes(node: object) -> Iterator[n.Node]:
+    if isinstance(node, n.Node):
+        yield node
+    if isinstance(node, tuple) and not isinstance(node, Span):
+        for item in node:
+            yield from _nodes(item)
+    elif isinstance(node, n.Node) and has(type(node)):
+        yield from _nodes(tuple(getattr(node, each.name) for each in fields(type(node))))
+
+
+def _dice_at(program: Program, offset: int) -> Span | None:
+    """The tree knows where `(n)d6` and `2d(average)` end. Cells and broken lines are not in it, so are searched."""
+    document = top_document(program)
+    around = [each for each in program.loaded.roots[0].module.declarations if touches(each.span, document, offset)]
+    rolls = [
+        node.span for node in _nodes(tuple(around)) if isinstance(node, n.Dice) and touches(node.span, document, offset)
+    ]
+    if rolls:
+        return rolls[-1]
+    # After a bracket the count is an expression, and a lone `D2` is more likely a combat result.
+    return _word_at(program, offset, rf"(?<!\))(?!D){DICE_PATTERN}")
+
+
+def _dice_odds(program: Program, dice: Span) -> list[str]:
+    if re.fullmatch(DICE_PATTERN, dice.text):
+        return _odds(Project({"dice": ""}).program("dice"), dice.text)
+    inside = [named for span, named in mentions_in(program) if touches(dice, document_of(span), span.start)]
+    if local := next((each for each in inside if isinstance(each, Local) and each.kind != "clock"), None):
+        return [f"The odds of these dice depend on `{local.name}`."]
+    return _odds(program, dice.text)

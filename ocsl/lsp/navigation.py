@@ -1,0 +1,114 @@
+"""From a name to its declaration, its amendments and its uses; and a file's outline."""
+
+from lsprotocol import types as lsp
+
+from ocsl.check.model import Definition, Layer, Named, Program
+from ocsl.lsp.documents import first_line, location_of, place_of, range_of, touches
+from ocsl.lsp.project import Project, file_lines, named_file, top_document
+from ocsl.lsp.symbols import mention_at, mentions_in, symbol_of
+from ocsl.source import Span
+from ocsl.syntax import nodes as n
+
+_Kind = lsp.SymbolKind
+_SYMBOL_KINDS = {
+    **dict.fromkeys(("rule", "modifiers"), _Kind.Function),
+    **dict.fromkeys(("state", "ask"), _Kind.Variable),
+    **dict.fromkeys(("choice", "roster"), _Kind.Enum),
+    **dict.fromkeys(("record", "measure"), _Kind.Struct),
+    "option": _Kind.Constant,
+    "table": _Kind.Array,
+    "action": _Kind.Method,
+    "trigger": _Kind.Event,
+    "note": _Kind.String,
+}
+_TOP_OF_FILE = lsp.Range(lsp.Position(0, 0), lsp.Position(0, 0))
+
+
+def definition(project: Project, program: Program, offset: int) -> list[lsp.Location]:
+    """On a `use` or `from` line that is the file; on a declaration itself, its amendments."""
+    for node in file_lines(program.loaded.roots[0].module):
+        if touches(node.span, top_document(program), offset) and (path := named_file(node)) and path.is_file():
+            return [lsp.Location(project.uri_of(path), _TOP_OF_FILE)]
+    mention = mention_at(program, offset)
+    if not mention or not mention.named.span:
+        return []
+    on_declaration = touches(mention.named.span, top_document(program), offset)
+    return (amendments(project, program, offset) if on_declaration else []) or [location_of(mention.named.span)]
+
+
+def amending_layers(project: Project, program: Program, named: Named) -> list[Layer]:
+    """This program's own, in the order in which they apply, and then those in the other files in view."""
+    if not isinstance(named, Definition) or not named.span:
+        return []
+    layers: dict[tuple[str, int], Layer] = {}
+    for each in [program, *project.programs_using(place_of(named.span)[0])]:
+        same = each.definitions.get(named.name)
+        if same and same.span and place_of(same.span) == place_of(named.span):
+            for layer in same.layers[1:]:
+                layers.setdefault(place_of(layer.origin.node.span), layer)
+    return list(layers.values())
+
+
+def amendments(project: Project, program: Program, offset: int) -> list[lsp.Location]:
+    mention = mention_at(program, offset)
+    nodes = [layer.origin.node for layer in amending_layers(project, program, mention.named)] if mention else []
+    return [location_of(node.name.span) for node in nodes if isinstance(node, n.Amendment)]
+
+
+def references(project: Project, program: Program, offset: int, with_declaration: bool) -> list[lsp.Location]:
+    mention = mention_at(program, offset)
+    if not mention:
+        return []
+    return [
+        location_of(span)
+        for span, named in symbol_of(project, program, mention.named).mentions
+        if with_declaration or not (named.span and span.source is named.span.source and _inside(span, named.span))
+    ]
+
+
+def _inside(inner: Span, outer: Span) -> bool:
+    return outer.start <= inner.start and inner.end <= outer.end
+
+
+def highlights(program: Program, offset: int) -> list[lsp.DocumentHighlight]:
+    mention = mention_at(program, offset)
+    return [
+        lsp.DocumentHighlight(range_of(span))
+        for span, named in mentions_in(program)
+        if mention and named is mention.named and span.source is mention.span.source
+    ]
+
+
+def outline(program: Program) -> list[lsp.DocumentSymbol]:
+    """The declarations of the file on top, each beneath the `section` that it stands in."""
+    symbols: list[lsp.DocumentSymbol] = []
+    section = None
+    for node in program.loaded.roots[0].module.declarations:
+        symbol = _symbol(node)
+        if symbol and section and not isinstance(node, n.Section):
+            section.children = [*(section.children or ()), symbol]
+            section.range = lsp.Range(section.range.start, symbol.range.end)
+        elif symbol:
+            symbols.append(symbol)
+            section = symbol if isinstance(node, n.Section) else None
+    return symbols
+
+
+def _symbol(node: n.Declaration) -> lsp.DocumentSymbol | None:
+    def entry(name: str, detail: str, kind: lsp.SymbolKind, heading: Span) -> lsp.DocumentSymbol:
+        # Editors refuse the whole outline over one blank name, or one heading that lies outside its range.
+        whole = Span(heading.source, min(node.span.start, heading.start), max(node.span.end, heading.end))
+        return lsp.DocumentSymbol(name.strip() or detail, kind, range_of(whole), range_of(heading), detail=detail)
+
+    match node:
+        case n.Section():
+            return entry(str(node), "section", _Kind.Namespace, first_line(node.span))
+        case n.Definition() | n.Amendment():
+            detail = f"{node.verb} {node.kind}" if isinstance(node, n.Amendment) else node.kind
+            return entry(node.name.text, detail, _SYMBOL_KINDS.get(node.kind, _Kind.Null), node.name.span)
+        case n.Example():
+            return entry(node.title, "example", _Kind.Boolean, first_line(node.span))
+        case n.CalendarDeclaration() | n.SequenceDeclaration():
+            word = "calendar" if isinstance(node, n.CalendarDeclaration) else "sequence"
+            return entry(word, f"amend {word}" if node.amends else "", _Kind.Object, first_line(node.span))
+    return None

@@ -1,0 +1,103 @@
+"""The local names in view at the cursor, read from the text: the declaration being typed seldom parses."""
+
+import re
+from contextlib import suppress
+
+from ocsl import types
+from ocsl.check import typed as t
+from ocsl.check.model import Local, Program
+from ocsl.check.program import check_line
+from ocsl.diagnostics import Error
+from ocsl.source import Source
+from ocsl.syntax.lexer import NAME_PATTERN
+from ocsl.syntax.parser import parse_line
+from ocsl.types import Type
+
+_STARTS_DECLARATION = re.compile(r"[^\s|#)\]]")
+_BORROWS_PARAMETERS = re.compile(rf"(?:(?:amend|replace|repeal)\s+\w+|trigger\b.*?\son)\s+({NAME_PATTERN})")
+_OWN_PARAMETERS = re.compile(rf"(?:rule|table|modifiers|action|ask)\s+{NAME_PATTERN}\s*\(")
+_PARAMETER = re.compile(rf"({NAME_PATTERN})\s*:([^,=\n]*)")
+_LET = re.compile(rf"\s*let\s+({NAME_PATTERN})\s*(?::([^=]*))?=")
+_FOR = re.compile(rf"\bfor\s+({NAME_PATTERN})\s+in\b")
+_MARKS = re.compile(r'"[^"\n]*"|#.*|[(\[)\]}|\n]|\b(?:for|if)\b')
+
+
+def declaration_lines(source: Source, offset: int) -> list[str]:
+    """From the line that starts this declaration through the cursor's line. `##` text belongs to the line below."""
+    last = first = source.line_number(offset)
+    while source.line_text(last).startswith("##") and last < len(source.line_starts):
+        last = first = last + 1
+    while first > 1 and not _STARTS_DECLARATION.match(source.line_text(first)):
+        first -= 1
+    return [source.line_text(number) for number in range(first, last + 1)]
+
+
+def _up_to_closing(text: str, stops: tuple[str, ...] = ()) -> str:
+    """As far as the bracket that closes the one around this text, or one of `stops` outside brackets."""
+    depth = 0
+    for mark in _MARKS.finditer(text):
+        depth += (mark[0] in ("(", "[")) - (mark[0] in (")", "]"))
+        if depth < 0 or (depth == 0 and mark[0] in stops):
+            return text[: mark.start()]
+    return text
+
+
+def _indent(line: str) -> int:
+    return len(line.expandtabs(4)) - len(line.expandtabs(4).lstrip())
+
+
+class Scope:
+    def __init__(self, program: Program, source: Source, offset: int) -> None:
+        self._program = program
+        self.names: dict[str, Local] = {}
+        lines = declaration_lines(source, offset)
+        self._parameters("\n".join(lines))
+        for number in self._lines_in_force(lines):
+            if let := _LET.match(lines[number]):
+                value = _up_to_closing("\n".join(lines[number:])[let.end() :], ("\n",))
+                self._add("let", let[1], self._written_type(let[2]) if let[2] else self.type_of(value))
+            else:
+                self._loops(lines[number], first_only=True)
+        self._loops(lines[-1])
+
+    @staticmethod
+    def _lines_in_force(lines: list[str]) -> list[int]:
+        """The `let` lines in the blocks around the last line, and the `for` lines that open those blocks."""
+        found, level = [], _indent(lines[-1]) or 1_000
+        for number in reversed(range(1, len(lines) - 1)):
+            line = lines[number]
+            if line.strip() and line.strip()[0] not in "#|)]":
+                opens_block = _indent(line) < level and _FOR.match(line.lstrip())
+                if opens_block or (_indent(line) <= level and _LET.match(line)):
+                    found.append(number)
+                level = min(level, _indent(line))
+        return found[::-1]
+
+    def _parameters(self, text: str) -> None:
+        if borrowed := _BORROWS_PARAMETERS.match(text):
+            target = self._program.definitions.get(borrowed[1])
+            self.names |= {each.name: each for each in target.parameters} if target else {}
+        elif own := _OWN_PARAMETERS.match(text):
+            for name, written in _PARAMETER.findall(re.sub("#.*", "", _up_to_closing(text[own.end() :]))):
+                self._add("parameter", name, self._written_type(written))
+
+    def _loops(self, line: str, first_only: bool = False) -> None:
+        for loop in list(_FOR.finditer(line))[: 1 if first_only else None]:
+            items = self.type_of(_up_to_closing(line[loop.end() :], ("for", "if", "}", "|")))
+            self._add("loop", loop[1], items.item if isinstance(items, types.ListOf) else types.ANYTHING)
+
+    def _add(self, kind: str, name: str, type_: Type) -> None:
+        self.names[name] = Local(kind, name, None, type_)
+
+    def _checked(self, line: str) -> tuple[t.Block, dict[str, Local]]:
+        with suppress(Error):
+            return check_line(self._program, parse_line(Source("<completion>", line).whole()), self.names)[:2]
+        return (), {}
+
+    def _written_type(self, written: str) -> Type:
+        probe = self._checked(f'let _: {written} = missing ""')[1].get("_")
+        return probe.type if probe else types.ANYTHING
+
+    def type_of(self, expression: str) -> Type:
+        probe = self._checked(f"let _ = {expression}")[1].get("_")
+        return probe.type if probe else types.ANYTHING

@@ -1,0 +1,88 @@
+"""Nearly every line here is unfinished, so its declaration does not parse."""
+
+import pytest
+from lsprotocol import types as lsp
+
+RULES = """\
+measure Supply: 1 SP = 4 T
+calendar months from Jan 1942
+sequence
+  movement
+record Unit
+  steps: int
+roster Fort
+  level: int = 1
+  | name        |
+  | west        |
+  | Ras Medauar |
+modifiers drm(bonus: int)
+  air: +bonus
+action upgrade(fort: Fort)
+  fort.level += 1
+"""
+
+
+def offered(editor, text):
+    editor.type(RULES + text)
+    return [item.label for item in editor.at_cursor(lsp.TEXT_DOCUMENT_COMPLETION)]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("rule r(f: Fort) = f.‸", ["level", "name"]),
+        ("rule r = Fort.‸", ["west"]),
+        ("rule r = pick(Fort).le‸", ["level", "name"]),
+        ('rule r = Fort["Ras‸', ["west", "Ras Medauar"]),
+        ("rule r = today.‸", ["day", "month", "year"]),
+        ("rule r(stack: list of Unit) = sum(u.‸ for u in stack)", ["steps"]),
+        ("rule r(stack: list of Unit)\n  for u in stack if yes\n    let same = u\n    if same.‸", ["steps"]),
+        ('trigger t on upgrade\n  say "Now {fort.‸', ["level", "name"]),
+        ("## Is {f.‸} held?\nask held(f: Fort): bool", ["level", "name"]),
+        ("rule r = 2‸", ["SP", "T"]),
+        ("amend modifiers ‸", ["drm"]),
+        ("amend modifiers drm\n  drop ‸", ["air"]),
+        ("repeal ‸", ["trigger", "action", "note"]),
+        ("trigger t on ‸", ["movement", "month start", "turn start", "turn end", "month end", "upgrade"]),
+        ("trigger t on turn ‸", ["start", "end"]),
+        ("rule r = 1 # a comment on ‸", []),
+        ('rule r = "plain wo‸', []),
+        ("rule new‸", []),
+    ],
+)
+def test_exactly_these(editor, text, expected):
+    assert offered(editor, text) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "present", "absent"),
+    [
+        ("ta‸", ["table", "trigger"], ["drm", "if"]),
+        ("state s: ‸", ["int", "Supply", "Fort"], ["drm"]),
+        ("rule r(a: int, b: ‸", ["int", "Unit"], ["a"]),
+        ("record R\n  size: ‸", ["int"], ["drm"]),
+        (
+            "rule r(n: int)\n  let a = 1\n  if n > 1\n    let b = 2\n  return (‸",
+            ["n", "a", "drm", "west", "min"],
+            ["b"],
+        ),
+        ("amend modifiers drm\n  extra: ‸", ["bonus", "today"], ["int", "fort"]),
+        ("rule r = drm(‸", ["bonus:"], ["bonus"]),
+        ("table t\n  ‸", ["roll", "columns", "modifiers"], []),
+        ("table t(f: Fort)\n  rows f\n  | R‸", ["Ras Medauar"], []),
+        ("use ‸", ["ocs"], ["drm"]),
+    ],
+)
+def test_among_others(editor, text, present, absent):
+    labels = offered(editor, text)
+    assert [each for each in (*present, *absent) if each in labels] == present
+
+
+def test_files_and_their_names_come_from_the_folder(editor, write):
+    write("rule limit = 3", "parts/base.ocsl")
+    write("", "parts/notes.md")
+    assert offered(editor, 'use "‸') == ["parts/"]
+    editor.type('use "parts/ba‸"')
+    (item,) = editor.at_cursor(lsp.TEXT_DOCUMENT_COMPLETION)
+    assert editor.edited([item.text_edit]) == 'use "parts/base.ocsl"'
+    assert "limit" in offered(editor, 'use "parts/base.ocsl"\nrule r = 1 + li‸')
