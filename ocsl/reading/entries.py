@@ -97,6 +97,8 @@ def _body(layer: Layer) -> Version | None:
     node = layer.written
     if layer.verb == "repeal":
         return Version("repealed", layer, removed=True)
+    if isinstance(node, n.Units):
+        return Version(one_line(node.span).partition(":")[2].strip(), layer, node)
     if isinstance(node, n.Block):
         return Version(written(node.statements[0].span.through(node.span)), layer, node, layer.body)
     return node and Version(one_line(node.span), layer, node, layer.body)

@@ -130,6 +130,8 @@ class Sheet:
     """None for a roster."""
     names_columns: bool = True
     """False where each row has just one result."""
+    own_key_headings: tuple[str, ...] = ()
+    """As the author's heading has them, if there is one."""
 
     def spot(self, row_name: str, cell: Part) -> str:
         return f"{row_name} / {cell.label}" if self.names_columns else row_name

@@ -11,7 +11,7 @@ from itertools import groupby
 from ocsl import types
 from ocsl.tables.keys import HIGHEST, LOWEST, NOTHING, Interval, Key, Position, position_of, value_at
 from ocsl.types import Type
-from ocsl.values import Value, show
+from ocsl.values import Period, Value, show
 
 Box = tuple[int, ...]
 
@@ -101,6 +101,8 @@ class Axis:
             return (
                 f"under {self._value(high)}" if high[2] else f"{self._value(high)} or {'earlier' if dated else 'less'}"
             )
+        if dated and high != HIGHEST:
+            return show(Period(value_at(low, self._type), value_at(high, self._type)), self._half_months)
         first = f"over {self._value(low)}" if low[2] else self._value(low)
         if high == HIGHEST:
             return first if low[2] else f"{first} or {'later' if dated else 'more'}"

@@ -49,7 +49,8 @@ class _Edition:
         if missing and not self._first.columns and merged.leaves_nothing():
             missing = None
         named = bool(self._first.columns or self._by_fields())
-        return Sheet(self._base, self._key_headings(), headings, merged.finished(), missing, space, named)
+        own = self._heading()[: self._key_count]
+        return Sheet(self._base, self._key_headings(), headings, merged.finished(), missing, space, named, own)
 
     def _missing(self) -> Version | None:
         code, written = body_of(self._base).missing, self._base.written

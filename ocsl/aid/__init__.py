@@ -1,0 +1,1 @@
+"""Player aids: a ruleset in plain words and set tables, as a web page, Markdown or plain text."""

@@ -1,0 +1,125 @@
+"""A player aid before it has a format. All text in it is plain, and each writer escapes it in its own way."""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple, TypeAlias
+
+from attrs import frozen
+
+
+class Run(NamedTuple):
+    """`style` is empty, `name`, `code`, `strong`, `missing`, `aside`, or `mark` for the number of an amendment."""
+
+    text: str
+    style: str = ""
+
+
+Words: TypeAlias = tuple[Run, ...]
+
+
+def words(*pieces: str | Run | Words) -> Words:
+    runs: list[Run] = []
+    for piece in pieces:
+        runs += [Run(piece)] if isinstance(piece, str) else [piece] if isinstance(piece, Run) else piece
+    return tuple(run for run in runs if run.text)
+
+
+def joined(items: Iterable[Words], last: str = "and") -> Words:
+    """`a, b and c`. With no `last`, commas alone."""
+    listed = list(items)
+    gaps = [*[", "] * (len(listed) - 2), f" {last} " if last else ", "]
+    return words(*listed[:1], *(words(gap, item) for gap, item in zip(gaps, listed[1:], strict=False)))
+
+
+def prose(text: str) -> Words:
+    """An author's description, on one line. Backticks set a name off, as they do in the manual."""
+    pieces = re.split(r"`([^`]+)`", text.replace("\n", " "))
+    return words(*(Run(piece, "code" if at % 2 else "") for at, piece in enumerate(pieces)))
+
+
+def capitalised(text: Words) -> Words:
+    return words(*(run._replace(text=run.text[0].upper() + run.text[1:]) for run in text[:1]), text[1:])
+
+
+def is_amended(text: Words) -> bool:
+    return any(run.style == "mark" for run in text)
+
+
+@frozen
+class Paragraph:
+    """`role` is empty, `description`, `caption`, `missing` or `source`."""
+
+    text: Words
+    role: str = ""
+
+
+@frozen
+class Point:
+    text: Words
+    beneath: "tuple[Point, ...]" = ()
+
+
+@frozen
+class Points:
+    points: tuple[Point, ...]
+    numbered: bool = False
+
+
+@frozen
+class Table:
+    """The first `keys` columns name the rows. `banner` stands over the columns of results."""
+
+    headings: tuple[Words, ...]
+    rows: tuple[tuple[Words, ...], ...]
+    keys: int = 1
+    banner: Words = ()
+    chances: bool = False
+    """Whether the last column holds each row's chance."""
+    role: str = "results"
+    """Or `modifiers` or `list`, which have no grid."""
+
+
+Block: TypeAlias = Paragraph | Points | Table
+
+
+@frozen
+class Item:
+    """`kind` says what it is, in a player's words. `anchor` names it on a page, and `refers_to` another's anchor."""
+
+    kind: str
+    title: str
+    blocks: tuple[Block, ...]
+    anchor: str = ""
+    refers_to: str = ""
+
+    @property
+    def is_chart(self) -> bool:
+        return any(isinstance(block, Table) for block in self.blocks)
+
+
+@frozen
+class Section:
+    number: str
+    title: str
+    blocks: tuple[Block, ...] = ()
+    items: tuple[Item, ...] = ()
+
+    @property
+    def heading(self) -> str:
+        return f"{self.number} {self.title}".strip()
+
+
+@frozen
+class Chapter:
+    """The sections of one ruleset. It has no title where it is the only one."""
+
+    title: str
+    blocks: tuple[Block, ...]
+    sections: tuple[Section, ...]
+
+
+@frozen
+class Aid:
+    title: str
+    blocks: tuple[Block, ...]
+    chapters: tuple[Chapter, ...]

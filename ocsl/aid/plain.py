@@ -1,0 +1,92 @@
+"""A player aid as plain text, for a forum or an email. Tables line up in a fixed-width font."""
+
+import textwrap
+from collections.abc import Sequence
+from itertools import zip_longest
+
+from ocsl.aid.document import Aid, Block, Paragraph, Point, Points, Table, Words
+from ocsl.diagnostics import display_width
+from ocsl.render.terminal import padded
+
+_WIDTH = 76
+_NARROWEST_COLUMN = 14
+
+
+def as_text(aid: Aid) -> str:
+    lines = [*_underlined(aid.title, "="), *_blocks(aid.blocks, "")]
+    for chapter in aid.chapters:
+        lines += ["", "", *_underlined(chapter.title, "="), *_blocks(chapter.blocks, "")] if chapter.title else []
+        for section in chapter.sections:
+            lines += ["", *_underlined(section.heading, "-")] if section.heading else []
+            lines += _blocks(section.blocks, "")
+            for item in section.items:
+                lines += ["", f"{item.title} ({item.kind})", *_blocks(item.blocks, "  ")]
+    kept = [line.rstrip() for line, following in zip_longest(lines, lines[1:]) if line or following]
+    return "\n".join(kept) + "\n"
+
+
+def text_of(text: Words) -> str:
+    return "".join(f" [{run.text}]" if run.style == "mark" else run.text for run in text).strip()
+
+
+def _underlined(title: str, rule: str) -> list[str]:
+    lines = _wrapped(title, "")
+    return [*lines, rule * max(map(display_width, lines), default=0)]
+
+
+def _wrapped(text: str, margin: str, bullet: str = "", width: int = _WIDTH) -> list[str]:
+    wrapper = textwrap.TextWrapper(
+        max(width, len(margin) + _NARROWEST_COLUMN), break_on_hyphens=False, break_long_words=False
+    )
+    wrapper.initial_indent, wrapper.subsequent_indent = margin + bullet, margin + " " * len(bullet)
+    return wrapper.wrap(text)
+
+
+def _blocks(blocks: Sequence[Block], margin: str) -> list[str]:
+    lines = []
+    for block in blocks:
+        match block:
+            case Paragraph():
+                lines += _wrapped(text_of(block.text), margin)
+            case Points():
+                lines += _points(block.points, margin, block.numbered)
+            case Table():
+                lines += ["", *(margin + line for line in _table(block, _WIDTH - len(margin))), ""]
+    return lines
+
+
+def _points(points: Sequence[Point], margin: str, numbered: bool) -> list[str]:
+    lines = []
+    for number, point in enumerate(points, 1):
+        bullet = f"{number}. " if numbered else "- "
+        lines += [
+            *_wrapped(text_of(point.text), margin, bullet),
+            *_points(point.beneath, margin + " " * len(bullet), numbered),
+        ]
+    return lines
+
+
+def _table(table: Table, room: int) -> list[str]:
+    """Long cells wrap. A table that is still too wide goes on beneath, with its keys repeated."""
+    columns = [[text_of(cell) for cell in column] for column in zip(table.headings, *table.rows, strict=True)]
+    widths = [max(map(display_width, column)) for column in columns]
+    while sum(widths) + 2 * (len(widths) - 1) > room and max(widths) > _NARROWEST_COLUMN:
+        widths[widths.index(max(widths))] -= 1
+    cells = [
+        [_wrapped(text, "", width=width) for text in column] for column, width in zip(columns, widths, strict=True)
+    ]
+    widths = [max((display_width(line) for cell in column for line in cell), default=0) for column in cells]
+    groups: list[list[int]] = []
+    for at in range(table.keys, len(columns)):
+        if not groups or (table.role == "results" and sum(widths[each] + 2 for each in (*groups[-1], at)) - 2 > room):
+            groups.append(list(range(table.keys)))
+        groups[-1].append(at)
+    lines = [f"Columns: {text_of(table.banner)}"] if table.banner else []
+    for number, group in enumerate(groups or [list(range(table.keys))]):
+        lines += [""] if number else []
+        for row in range(len(table.rows) + 1):
+            for pieces in zip_longest(*(cells[at][row] for at in group), fillvalue=""):
+                right = [table.chances and at == len(columns) - 1 for at in group]
+                lines.append("  ".join(map(padded, pieces, [widths[at] for at in group], right)))
+            lines += [] if row else ["  ".join("-" * widths[at] for at in group)]
+    return lines

@@ -1,0 +1,67 @@
+"""`ocsl chart`."""
+
+import argparse
+import os
+from pathlib import Path
+
+from ocsl.aid.building import build_aid
+from ocsl.aid.document import Aid
+from ocsl.aid.markdown import as_markdown
+from ocsl.aid.plain import as_text
+from ocsl.check.model import Program
+from ocsl.cli import common
+from ocsl.cli.exporting import print_utf8
+from ocsl.diagnostics import Fault
+from ocsl.files import real_path
+from ocsl.loading import SUFFIX
+from ocsl.render.terminal import Terminal
+from ocsl.rules import Ruleset, within_limits
+from ocsl.source import printable
+
+_FORMATS = {".html": "html", ".htm": "html", ".md": "markdown", ".markdown": "markdown", ".txt": "text"}
+_NEVER_WRITTEN = (SUFFIX, ".csv", ".tsv")
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("rules", metavar="RULES", help=common.RULES_HELP)
+    parser.add_argument("-o", "--output", type=Path, metavar="FILE", help="write a .html, .md or .txt file")
+    parser.add_argument("--format", choices=("html", "markdown", "text"), help="in place of what FILE's name says")
+    common.add_use(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    output: Path | None = None if str(arguments.output) == "-" else arguments.output
+    rules = Ruleset.load(arguments.rules, *arguments.use)
+    if output:
+        _refuse_rule_files(output, rules.program)
+    format_ = arguments.format or (_FORMATS.get(output.suffix.lower()) if output else "text")
+    if format_ is None:
+        arguments.usage_error(
+            printable(f"the name `{output}` must end in .html, .md or .txt, unless you give --format")
+        )
+    with within_limits():
+        content = printable(_written(build_aid(rules), format_))
+    if output is None:
+        print_utf8(content)
+    else:
+        output.write_text(content, encoding="utf-8")
+        Terminal().write(f"Wrote {output}")
+    return 0
+
+
+def _written(aid: Aid, format_: str) -> str:
+    if format_ == "html":
+        from ocsl.aid.html import as_html  # The other formats can do without jinja2.
+
+        return as_html(aid)
+    return as_markdown(aid) if format_ == "markdown" else as_text(aid)
+
+
+def _refuse_rule_files(output: Path, program: Program) -> None:
+    sources = [*(file.source for file in program.loaded.files), *program.table_files]
+    in_use = os.path.exists(output) and any(each.path and os.path.samefile(each.path, output) for each in sources)
+    if in_use or any(path.suffix.lower() in _NEVER_WRITTEN for path in (output, real_path(output))):
+        problem = "these rules are read from it" if in_use else "such a name is for rules or their data"
+        raise Fault(f"`{output}` is not written, since {problem}", hint="Choose a name such as `aid.html`.")
+    if not output.parent.is_dir():
+        raise Fault(f"cannot write `{output}`: there is no folder `{output.parent}`")
