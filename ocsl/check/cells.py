@@ -109,7 +109,24 @@ def _cell_value(context: Context, cell: n.Cell, type_: Type, rows: Rows, what: s
         except Fault as fault:
             if isinstance(inner, types.Choice) and re.fullmatch(r"\w+", text) and not look_up(context, text):
                 raise fault from None
-    return context.expect(parse_expression(span), type_, "this cell")
+    return context.expect(_expression(cell, type_), type_, "this cell")
+
+
+def _expression(cell: n.Cell, type_: Type) -> n.Expr:
+    """A cell that is no expression was most likely pasted from print, so it is judged as a plain value."""
+    words = "A table with no `->` type keeps its cells as text."
+    problem = f"`{cell.text[:60]}` is not {types.describe(type_)}"
+    try:
+        expression = parse_expression(cell.span)
+    except Fault:
+        if isinstance(types.present(type_), types.ListOf | types.RecordType) or re.search("[(\\[=<>]", cell.text):
+            raise
+        if isinstance(types.present(type_), types.Choice | types.Measure):
+            read_literal(cell.text, type_)
+        raise Fault(problem, cell.span, f"Write the plain value, or a sum such as `d3 + 1`. {words}") from None
+    if isinstance(expression, n.Amount) and types.is_numeric(types.present(type_)):
+        raise Fault(problem, cell.span, f"Write the number alone. {words}")
+    return expression
 
 
 def _is_name_in_view(context: Context, text: str, wanted: Type) -> bool:

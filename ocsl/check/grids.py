@@ -179,6 +179,10 @@ class _GridReader:
         except Fault as fault:
             if not headed and len(cells) > width and row is self._rows.rows[0]:
                 fault.hint = "For several results a row, add a `columns` line, or give the table a record type."
+            elif self._shape.column_type and len(cells) == width + 1 and not self._rows.separator:
+                fault.hint = (
+                    f"{fault.hint}\nThe heading starts with a corner cell of its own, as in `|  | 1:1 | 2:1 |`."
+                )
             raise
         keys = self._row_keys(row, cells[: self._key_count])
         values = cells[self._key_count :]
@@ -199,7 +203,8 @@ class _GridReader:
                 and not self._rows.separator
                 and not re.match("[-+0-9]+($|[^dD0-9])", cells[0].text)
             ):
-                fault.hint = "If this row is a heading, put a `|---|` line under it."
+                heading = "If this row is a heading, put a `|---|` line under it."
+                fault.hint = f"{heading}\n{fault.hint}" if fault.hint else heading
             raise
         for key in keys:
             if key.is_else:

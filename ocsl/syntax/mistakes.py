@@ -1,11 +1,13 @@
 """Says, in the author's words, why a token does not belong where it stands."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 
 from ocsl.dates import MONTH_PATTERN
 from ocsl.diagnostics import Fault, closest, listing, unknown
 from ocsl.syntax.lexer import DECLARATION_WORDS, RESERVED, Token
+from ocsl.syntax.slips import known_slip
 
 _OTHER_LANGUAGES = {
     "&&": "and",
@@ -70,6 +72,8 @@ def unexpected(token: Token, line: Sequence[Token], expected: set[str]) -> Fault
     before = line[:position]
     return (
         _layout(token, expected)
+        or _unseen(token)
+        or known_slip(token, line, expected)
         or _foreign(token, before, expected)
         or _misplaced(token, before, expected)
         or _general(token, before, expected)
@@ -86,6 +90,14 @@ def _layout(token: Token, expected: set[str]) -> Fault | None:
     if expected == {"_INDENT"}:
         return Fault("an indented line must follow here", token.span, "Indent what belongs to it by two spaces.")
     return None
+
+
+def _unseen(token: Token) -> Fault | None:
+    if token.type != "SYMBOL" or (token.text.isprintable() and token.text != "\ufffd"):
+        return None
+    name = unicodedata.name(token.text[0], "").lower() if token.text != "\ufffd" else ""
+    problem = f"an invisible character stands here{f' ({name})' if name else ', or one that cannot be read'}"
+    return Fault(problem, token.span, "Delete it, or type this part of the line again.", replacement="")
 
 
 def _spelled(token: Token, ours: str) -> Fault:
@@ -133,8 +145,13 @@ def _misplaced(token: Token, before: Sequence[Token], expected: set[str]) -> Fau
         if text in (*_STATEMENT_WORDS, "roll", "rows", "columns", "shifts", "from"):
             return Fault(f"`{text}` belongs inside a declaration", token.span, "Indent it under its first line.")
         hint = "A line at the margin starts with a word such as `table`, `rule`, `state`, `action` or `trigger`."
+        hint += "\nA title or a remark needs a `#` before it."
         return unknown(f"`{text[:40]}` does not start a declaration", text, DECLARATION_WORDS, token.span, hint)
     if "NAME" in expected and not wants_value and "+" not in expected:
+        if token.type == "DICE_OPEN":
+            return Fault(
+                f"`{text}` opens dice, so `{text[:-1]}` cannot be this name", token.span, "Choose another name."
+            )
         if text in RESERVED:
             return _reserved(token)
         if token.type == "DICE":
@@ -178,7 +195,8 @@ def _reserved(token: Token) -> Fault:
 
 
 def _general(token: Token, before: Sequence[Token], expected: set[str]) -> Fault:
-    shape = _SHAPES.get(before[0].text) if before else None
+    # Past its `=`, the trouble is in the value and not in the shape of the line.
+    shape = _SHAPES.get(before[0].text) if before and all(each.text != "=" for each in before) else None
     hint = shape and f"Such a line looks like `{shape}`."
     ended = token.type in ("_NL", "_DEDENT", "$END")
     if "DICE" in expected and "+" in expected and "*" not in expected:
@@ -186,8 +204,10 @@ def _general(token: Token, before: Sequence[Token], expected: set[str]) -> Fault
     else:
         options = expected - _OPERATORS - {"DICE", "DICE_OPEN"} if "*" in expected else expected
         options = {"_NL" if each == "$END" else each for each in options} - {"_INDENT", "_DEDENT"}
-        names = sorted(_KINDS.get(each, f"`{each}`") for each in options)
+        names = sorted(_KINDS.get(each, f"`{each}`") for each in options - {"DICE", "DICE_OPEN"})
         wanted = listing(names, "or") if 0 < len(names) <= 9 else ""
+        if "*" in expected and names in (["the end of the line"], ["a name", "the end of the line"]):
+            wanted = "an operator such as `+`, or the end of the line"
     if ended:
         return Fault("this line ends too soon" + (f": {wanted} must follow" if wanted else ""), token.span, hint)
     problem = f"`{token.text[:40]}` does not belong here" + (f": expected {wanted}" if wanted else "")

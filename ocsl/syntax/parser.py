@@ -8,7 +8,7 @@ from typing import Any
 from ocsl import limits
 from ocsl.diagnostics import Diagnostic, Fault, PastLimit
 from ocsl.source import Source, Span, composed
-from ocsl.syntax import layout, mistakes
+from ocsl.syntax import layout
 from ocsl.syntax import nodes as n
 from ocsl.syntax.automaton import END, Automaton, load_tables
 from ocsl.syntax.builder import Builder
@@ -52,6 +52,8 @@ def _parse(start: str, stream: Iterable[tuple[Token, Line]]) -> Any:
         except Fault as fault:
             raise _LineFault(fault, previous[1] if previous else line, structural=False) from None
         if not fits:
+            from ocsl.syntax import mistakes  # Only a mistake pays for the import.
+
             spellings = {name: spelled for spelled, name in terminals.items()}
             expected = {spellings.get(name, name) for name in parser.acceptable()}
             if previous and expected == {"_INDENT"}:
@@ -171,7 +173,9 @@ def _parse_declaration(chunk: list[Line], problems: list[Diagnostic]) -> n.Decla
     """After a mistake, tries again without the faulty line, to find the declaration's other mistakes."""
     lines = chunk
     if chunk[0].indent.text and not chunk[0].is_row and chunk[0].tokens:
-        problems.append(Diagnostic("a declaration starts at the margin", chunk[0].tokens[0].span))
+        problems.append(
+            Diagnostic("a declaration starts at the margin", chunk[0].tokens[0].span, "Do not indent its first line.")
+        )
         return _broken(chunk)
     for attempt in range(_MOST_MISTAKES_IN_A_DECLARATION):
         last = lines[-1]

@@ -203,7 +203,8 @@ class _KeyReader:
         except Fault as fault:
             reason = faults[0] if faults and not re.fullmatch(r"[0-9]{4}-[0-9]{2}-[0-9]{2}", text) else fault
             examples = "Keys look like `7`, `1-6`, `11+`, `1 or less`, `2, 12` or `3:1`." if self._numeric else None
-            raise Fault(f"cannot read the key `{text[:60]}`: {reason.message}", hint=reason.hint or examples) from None
+            message = f"cannot read the key `{text[:60]}`: {reason.message.replace(f'`{text[:60]}`', 'it', 1)}"
+            raise Fault(message, hint=examples or reason.hint) from None
 
     def _next_to(self, position: Position, side: int) -> Position:
         whole = self._type in (types.INT, types.DATE)

@@ -3,7 +3,6 @@
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import combinations
 
 from ocsl import limits
 from ocsl.diagnostics import PastLimit
@@ -109,13 +108,21 @@ class _Search:
         if len(among) < 2:
             return
         if position == len(self._rows[among[0]]):
-            for pair in combinations(among, 2):
-                self._spend(1, pair[1])
-                yield pair
+            yield from self._touching(among)
             return
         self._spend(sum(len(self._rows[at][position].claims) for at in among), among[0])
         for group in dict.fromkeys(tuple(group) for _, group in _clusters(self._rows, among, position)):
             yield from self.suspects(list(group), position + 1)
+
+    def _touching(self, among: list[int]) -> Iterator[tuple[int, int]]:
+        """The pairs whose first keys reach over one another, found in one sweep."""
+        claims = {at: self._rows[at][0].claims for at in among}
+        begun: list[int] = []
+        for at in sorted(among, key=lambda at: claims[at][0][0]):
+            begun = [other for other in begun if claims[other][-1][1] >= claims[at][0][0]]
+            self._spend(len(begun), at)
+            yield from ((min(other, at), max(other, at)) for other in begun)
+            begun.append(at)
 
     def shared(self, earlier: int, later: int) -> list[Interval]:
         """What two rows have in common in each key position; nothing if they differ in any."""
