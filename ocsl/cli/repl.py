@@ -2,6 +2,7 @@
 
 import argparse
 import sys
+from pathlib import Path
 
 from ocsl.cli import common
 from ocsl.cli.run import STANDARD_INPUT, add_game_options, open_game, standard_input
@@ -15,6 +16,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    if arguments.game is None and (arguments.rules or "").lower().endswith(".json"):
+        arguments.rules, arguments.game = None, Path(arguments.rules)
     keeper, notices = open_game(arguments)
     if sys.stdin and sys.stdin.isatty():
         from ocsl.repl.keyboard import converse

@@ -1,6 +1,7 @@
 """`ocsl run`, and the opening of a game, which the REPL shares."""
 
 import argparse
+import os
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -9,6 +10,7 @@ from ocsl.cli import common
 from ocsl.diagnostics import Fault
 from ocsl.files import read_source
 from ocsl.game import fresh_seed
+from ocsl.loading import SUFFIX
 from ocsl.repl.console import JsonConsole, ScriptConsole
 from ocsl.repl.keeping import Keeper
 from ocsl.repl.session import Session
@@ -36,6 +38,8 @@ def add_game_options(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     if arguments.rules is None and arguments.game is None:
         arguments.usage_error("name the RULES, or a saved game with --game")
+    if arguments.game and arguments.game.exists() and arguments.script is None and _is_a_script(arguments.rules):
+        arguments.rules, arguments.script = None, arguments.rules
     console_kind = JsonConsole if arguments.json else ScriptConsole
     if arguments.script in (None, "-"):
         console = console_kind(STANDARD_INPUT, standard_input())
@@ -46,6 +50,11 @@ def run(arguments: argparse.Namespace) -> int:
     session = Session(keeper, console)
     session.announce(notices)
     return 0 if session.run(stop_at_error=True) else 1
+
+
+def _is_a_script(name: str | None) -> bool:
+    """A saved game knows its rules, so `ocsl run --game FILE SCRIPT` may leave them out."""
+    return name is not None and (name == "-" or (os.path.isfile(name) and not name.lower().endswith(SUFFIX)))
 
 
 def standard_input() -> Iterator[str]:

@@ -24,6 +24,7 @@ class Node:
     event: Event
     inside: "list[Node]" = Factory(list)
     telling: bool = False
+    says: bool = False
 
 
 def as_tree(events: Sequence[Event]) -> list[Node]:
@@ -36,11 +37,11 @@ def as_tree(events: Sequence[Event]) -> list[Node]:
         if event.kind == "call":
             open_calls.append(node)
         elif event.kind in _TELLING or (event.kind == "ask" and event.detail == "asked"):
-            node.telling = True
+            node.telling, node.says = True, event.kind == "say"
             for outer in reversed(open_calls):
-                if outer.telling:
+                if outer.telling and outer.says >= node.says:
                     break
-                outer.telling = True
+                outer.telling, outer.says = True, outer.says or node.says
     return roots
 
 
@@ -64,7 +65,10 @@ def explanation_lines(rolled: Rolled, full: bool = False) -> list[Line]:
 
 
 def narration_lines(events: Sequence[Event], half_months: bool, full: bool = False) -> list[Line]:
-    """What a statement did: each step, action and trigger in which something was rolled, changed or said."""
+    """What a statement did: each step, action and trigger in which something was rolled, changed or said.
+
+    Unless `full`, look-ups are left out, and a rule that speaks for itself is left to do so.
+    """
     return list(_Writer(half_months, full).lines(as_tree(events), 0))
 
 
@@ -86,6 +90,11 @@ def _cited(pieces: list[str], event: Event) -> Line:
         return pieces
     gap = " " * max(3, _CITATION_COLUMN - display_width("".join(pieces)))
     return [*pieces, gap, Styled(event.citation.text, "dim")]
+
+
+def short_name(state: str) -> str:
+    """`west.level` for `Fort.west.level`."""
+    return state.partition(".")[2] or state
 
 
 def signed(value: Value) -> str:
@@ -110,7 +119,7 @@ class _Writer:
                 continue
             if event.kind == "call" and not self._worth_showing(node, asked_for and not steps_seen):
                 continue
-            if steps_seen and event.kind == "ask" and event.detail != "asked" and not self._full:
+            if steps_seen and event.kind == "ask" and not (node.telling or self._full):
                 continue
             if step:
                 yield [
@@ -119,9 +128,11 @@ class _Writer:
                 ]
                 step = None
             inner = depth + (steps_seen and event.kind != "step")
-            if event.kind == "call":
+            if event.kind == "call" and event.detail == "rule" and node.says and not (asked_for or self._full):
+                yield from self.lines([each for each in node.inside if each.telling], inner)
+            elif event.kind == "call":
                 yield _cited([_indent(inner), self._call(event)], event)
-                yield from self.lines(node.inside, inner + 1, asked_for or event.detail not in ("action", "trigger"))
+                yield from self.lines(node.inside, inner + 1, asked_for)
             elif text := self._text(event, modified):
                 yield _cited([_indent(inner), text], event) if event.kind != "ask" else [_indent(inner), text]
             modified = event.kind == "modifier" or (modified and event.kind != "row")
@@ -157,7 +168,7 @@ class _Writer:
                 how = {"default": " (by default)", "standing": " (standing answer)"}.get(event.detail, "")
                 return f"{label}{about}? {self._show(value)}{how}"
             case "change":
-                return f"{label}: {self._show(event.parts[0])} -> {self._show(value)}"
+                return f"{short_name(label)}: {self._show(event.parts[0])} -> {self._show(value)}"
         return Styled(label, "green")
 
     def _dice(self, event: Event) -> str:

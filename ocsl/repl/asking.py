@@ -4,8 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from ocsl import types
-from ocsl.check import typed as t
-from ocsl.check.model import Definition, Local, Program
+from ocsl.check.model import Local, Program
 from ocsl.check.names import CALLABLE, clock_names
 from ocsl.check.program import check_line
 from ocsl.diagnostics import Error, Fault
@@ -15,13 +14,13 @@ from ocsl.render.terminal import Styled
 from ocsl.repl.console import Console
 from ocsl.rules import within_limits
 from ocsl.saves.lines import parse_statements
-from ocsl.saves.replies import ANSWERS, OWN_DICE, Question, has_default
+from ocsl.saves.replies import ANSWERS, OWN_DICE, Question
 from ocsl.source import Source, Span
 from ocsl.syntax import nodes as n
 from ocsl.syntax.lexer import RESERVED
 from ocsl.syntax.parser import parse_expression
 from ocsl.types import Type
-from ocsl.values import Member, Record, Value, show
+from ocsl.values import Member, Record, Value, loose, show
 
 _WIDEST_LIST_OF_ANSWERS = 44
 
@@ -41,6 +40,9 @@ class Asker:
         self._console.write(*above)
         while True:
             text = Source("", self._console.reply(question, prompt)).text.strip()
+            if meant := _shortened(text, question):
+                text = meant
+                self._console.write(["  ", Styled(meant, "dim")])
             try:
                 question.read(text)
             except Fault as fault:
@@ -50,12 +52,21 @@ class Asker:
                 return text
 
 
+def _shortened(text: str, question: Question) -> str | None:
+    """The one member that has a word beginning with `text`."""
+    choice = types.present(question.type)
+    if not isinstance(choice, types.Choice) or not text or text.lower() == "none" or choice.find(text):
+        return None
+    fitting = [name for name in choice.members if f" {loose(text)}" in f" {loose(name)}"]
+    return fitting[0] if len(fitting) == 1 else None
+
+
 def prompt_for(question: Question) -> str:
     if question.kind == OWN_DICE:
         return f"{question.text}: "
     wanted = _wanted(question.type)
-    if question.ask and has_default(question.ask):
-        wanted += f"; Enter for {_default(question.ask)}"
+    if question.default is not None:
+        wanted += f"; Enter for {question.default}"
     return f"{question.text} [{wanted}] "
 
 
@@ -73,13 +84,6 @@ def _wanted(type_: Type) -> str:
     else:
         wanted = str(inner) if isinstance(inner, types.Bounded) else types.describe(inner).replace("`", "")
     return wanted + (", or none" if inner is not type_ else "")
-
-
-def _default(ask: Definition) -> str:
-    match ask.layers[-1].body, ask.layers[-1].when:
-        case (t.Return(value=t.Constant(value=value)),), None:
-            return show(value)
-    return "the default"
 
 
 def answers_for(type_: Type) -> list[str]:
@@ -123,7 +127,8 @@ def with_arguments(line: Span, game: Game, asker: Asker) -> Span:
         node = _subject(statement)
         if node is None or node.span.source is not source:
             continue
-        if given := [f"{each.name}: {_ask_for(each, game, asker)}" for each in _left_out(node, game)]:
+        answers = {each.name: _ask_for(each, game, asker) for each in _left_out(node, game)}
+        if given := [f"{name}: {answer}" for name, answer in answers.items() if answer]:
             end = node.span.end + added
             if isinstance(node, n.Call):
                 before = text[: end - 1].rstrip().removesuffix(",") + (", " if node.arguments else "")
@@ -147,23 +152,30 @@ def _left_out(node: n.Name | n.Call, game: Game) -> list[Local]:
     named = {each.name.text for each in arguments if each.name}
     if not named <= {each.name for each in found.parameters}:
         return []
+    if found.kind == "action" and isinstance(node, n.Name) and all(each.default for each in found.parameters):
+        # Its name alone would report nothing at all.
+        return found.parameters
     rest = found.parameters[sum(each.name is None for each in arguments) :]
     return [each for each in rest if each.name not in named and each.default is None]
 
 
 def _ask_for(parameter: Local, game: Game, asker: Asker) -> str:
     words = parameter.name.replace("_", " ")
+    if isinstance(parameter.type, types.Choice) and (len(words) < 3 or words in ("what", "which", "who", "where")):
+        words = parameter.type.name
     text = f"Which {words}?" if isinstance(parameter.type, types.Choice) else f"{words[0].upper()}{words[1:]}?"
     if parameter.description:
         text = parameter.description if parameter.description.endswith("?") else f"{parameter.description}\n{text}"
     read = partial(_as_written, parameter, game)
-    written: str = read(asker.reply(Question(ANSWERS, text, read, parameter.type)))[0]
-    return written
+    default = parameter.default.span.text if parameter.default else None
+    return read(asker.reply(Question(ANSWERS, text, read, parameter.type, default)))[0]
 
 
 def _as_written(parameter: Local, game: Game, text: str) -> tuple[str]:
     """A plain value as a player would say it, or else any expression that fits."""
     program = game.rules.program
+    if not text and parameter.default:
+        return ("",)
     if not text:
         raise Fault(f"this needs an answer: {types.describe(parameter.type)}")
     try:

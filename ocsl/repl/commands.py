@@ -10,11 +10,12 @@ from attrs import evolve, frozen
 
 from ocsl import types
 from ocsl.diagnostics import Error, Fault, unknown
-from ocsl.game import Report
+from ocsl.game import Game, Report
 from ocsl.literals import read_literal, unquoted
 from ocsl.render.data import result_data
+from ocsl.render.explanation import short_name
 from ocsl.render.results import result_lines
-from ocsl.render.terminal import Line, Styled, Terminal, aligned
+from ocsl.render.terminal import Line, Terminal, aligned
 from ocsl.repl import history, overview
 from ocsl.repl.keeping import Keeper
 from ocsl.repl.topics import TOPICS
@@ -25,7 +26,7 @@ from ocsl.saves.rulebook import heading
 from ocsl.saves.state import CLOCK
 from ocsl.saves.storage import GameFile
 from ocsl.source import Source, Span
-from ocsl.values import loose, show
+from ocsl.values import show
 
 if TYPE_CHECKING:
     from ocsl.repl.session import Session
@@ -100,17 +101,12 @@ def _recall_last_line(session: "Session") -> None:
 
 
 def _changes(session: "Session", rest: Span) -> list[Line]:
-    game, wanted = session.game, loose(rest.text.replace('["', ".").replace('"]', "").replace('"', ""))
-    watched = {name: slot for slot, name in game.rules.watched.items()}
-    names = [rest.text] if rest.text in watched else [each for each in watched if f".{wanted}." in f".{loose(each)}."]
+    names = history.state_named(session.game, rest.text)
     if not names:
         hint = "`why` alone explains the last result, and `show NAME` shows a rule."
-        raise unknown(f"`{rest.text}` is not a piece of state", rest.text, watched, rest, hint)
-    changes = history.change_lines(session.campaign, names)
-    if len(names) > 1:
-        return changes or [f"`{rest.text}` has not changed."]
-    now = show(game.moment.state[watched[names[0]]], game.rules.program.clock.half_months)
-    return [Styled(f"{names[0]} is {now}" + ("" if changes else ", as at the start"), "bold"), *changes]
+        known = map(short_name, session.game.rules.watched.values())
+        raise unknown(f"`{rest.text}` is not a piece of state", rest.text, known, rest, hint)
+    return history.history_lines(session.campaign, names)
 
 
 @_command("status [ROSTER]", "the turn, the next roll that is due, and the state")
@@ -161,24 +157,37 @@ def _dice(session: "Session", rest: Span) -> None:
 @_command(
     "log [TURN]",
     "a turn as plain text, for an email",
-    "TURN is a number, a date or `all`. Without it, the turn that the game stands on.",
+    "TURN is a number, a date, a month, a range such as `3 to 5`, or `all`. Without it, the present turn.",
 )
 def _log(session: "Session", rest: Span) -> None:
-    campaign, clock = session.campaign, session.game.rules.program.clock
-    turn: int | None = session.game.moment.state[clock.turn.slot]
+    campaign = session.campaign
     try:
-        if rest.text == "all":
-            turn = None
-        elif rest.text.isdecimal() or (rest.text and not clock.calendar):
-            turn = read_literal(rest.text, types.INT)
-        elif rest.text and clock.calendar:
-            turn = clock.calendar.turn_number(clock.calendar.turn_in(read_literal(rest.text, types.PERIOD)))
+        turns = None if rest.text == "all" else _turns_in(rest.text, session.game)
     except Fault as fault:
-        raise Fault(fault.message, rest, "Give a turn's number, its date, or `all`.") from None
-    dates = [each["date"] for each in campaign.journal.entries if each["turn"] == turn and "date" in each]
-    which = "the whole game" if turn is None else f"turn {show(turn)}" + "".join(f", {day}" for day in dates[-1:])
-    lines = history.log_lines(campaign, turn) or ["Nothing has been played in this turn; `log all` has the whole game."]
+        raise Fault(fault.message, rest, "Give a turn's number, a date, a month, `3 to 5` or `all`.") from None
+    lines = history.log_lines(campaign, turns) or ["Nothing was played then; `log all` has the whole game."]
+    if turns is None:
+        which = "the whole game"
+    elif turns.stop - turns.start > 1:
+        which = f"turns {show(turns.start)} to {show(turns.stop - 1)}"
+    else:
+        dates = [each["date"] for each in campaign.journal.entries if each["turn"] in turns and "date" in each]
+        which = ", ".join([f"turn {show(turns.start)}", *dates[-1:]])
     session.console.write(f"{campaign.book.title}: {which}", *lines)
+
+
+def _turns_in(text: str, game: Game) -> range:
+    clock = game.rules.program.clock
+    if not text:
+        first = last = game.moment.state[clock.turn.slot]
+    elif clock.calendar and not text.replace(" to ", "").isdecimal():
+        period = read_literal(text, types.PERIOD)
+        first, last = map(clock.calendar.turn_number, (clock.calendar.turn_in(period), period.last))
+    else:
+        first, last = (read_literal(text.split(" to ", 1)[end], types.INT) for end in (0, -1))
+    if last < first:
+        raise Fault("the earlier turn comes first")
+    return range(first, last + 1)
 
 
 @_command("undo", "take back the last line, with its dice", "The same line then gives the same result again.")
@@ -200,7 +209,11 @@ def _travel(session: "Session", verb: str, move: Callable[[], tuple[Entry, Notic
     entry, notices = move()
     session.why = None
     session.console.write(f"{verb}: {heading(entry['text'])}")
-    changes = [f"  {name}: {before[name]} -> {now}" for name, now in values().items() if before.get(name, now) != now]
+    changes = [
+        f"  {short_name(name)}: {before[name]} -> {now}"
+        for name, now in values().items()
+        if before.get(name, now) != now
+    ]
     session.announce(Notices(notices.warnings, changes + notices.news))
     if CLOCK in session.campaign.journal.entries[-1].get("state", ()):
         session.say_where()

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from ocsl.game import Game
+from ocsl.render.explanation import short_name
 from ocsl.render.terminal import Line, Styled, aligned
 from ocsl.saves.campaign import Campaign
 from ocsl.saves.encoding import Json, described
@@ -9,6 +11,7 @@ from ocsl.saves.happenings import event_text
 from ocsl.saves.journal import Entry, Journal
 from ocsl.saves.rulebook import changed_files
 from ocsl.saves.state import CLOCK
+from ocsl.values import loose, show
 
 
 def _events_by_turn(journal: Journal, at: int) -> Iterator[tuple[int, str, Json]]:
@@ -36,13 +39,13 @@ def _set_outright(entry: Entry) -> str:
     return ", ".join([*([entry.get("date", f"turn {entry['turn']}")] if CLOCK in state else []), *shown]) or "the dice"
 
 
-def log_lines(campaign: Campaign, turn: int | None) -> list[str]:
-    """One turn, or with None the whole game."""
+def log_lines(campaign: Campaign, turns: range | None) -> list[str]:
+    """Some turns, or with None the whole game."""
     journal, lines = campaign.journal, []
     standing, files = set(journal.standing), journal.entries[0]["files"]
     for at, entry in enumerate(journal.entries):
         kind, told = entry["kind"], []
-        events = [event for number, _, event in _events_by_turn(journal, at) if turn in (None, number)]
+        events = [event for number, _, event in _events_by_turn(journal, at) if turns is None or number in turns]
         if kind in ("line", "declaration"):
             first, *more = entry["text"].split("\n")
             marks = ["undone"] * (at not in standing) + ["stopped part-way"] * bool(entry.get("stopped"))
@@ -53,12 +56,27 @@ def log_lines(campaign: Campaign, turn: int | None) -> list[str]:
             files = entry["files"]
         elif kind in ("position", "edit"):
             told = [f"[{'Set up' if kind == 'position' else 'Changed outside OCSL'}: {_set_outright(entry)}]"]
-        if events or turn in (None, entry["turn"]):
+        if events or turns is None or entry["turn"] in turns:
             lines += told
     return lines
 
 
-def change_lines(campaign: Campaign, names: list[str]) -> list[Line]:
+def state_named(game: Game, text: str) -> list[str]:
+    """`vgep`, `west.level` or `Fort["west"].level`; or all the fields of `west`, or of `Fort`."""
+    known, wanted = game.rules.watched.values(), loose(text.replace('["', ".").replace('"', "").replace("]", ""))
+    return [text] if text in known else [each for each in known if f".{wanted}." in f".{loose(each)}."]
+
+
+def history_lines(campaign: Campaign, names: list[str]) -> list[Line]:
+    game, changes = campaign.game, _change_lines(campaign, names)
+    if len(names) > 1:
+        return changes or ["Nothing there has changed."]
+    slot = next(slot for slot, name in game.rules.watched.items() if name == names[0])
+    now = show(game.moment.state[slot], game.rules.program.clock.half_months)
+    return [Styled(f"{short_name(names[0])} is {now}" + ("" if changes else ", as at the start"), "bold"), *changes]
+
+
+def _change_lines(campaign: Campaign, names: list[str]) -> list[Line]:
     """Each change to these pieces of state that stands, with its turn, its rule and that rule's section."""
     journal, rows = campaign.journal, []
     standing = set(journal.standing)
@@ -77,7 +95,8 @@ def change_lines(campaign: Campaign, names: list[str]) -> list[Line]:
                 )
     several = len(names) > 1
     return aligned(
-        [("", when, name * several, *rest, Styled(cited, "dim")) for when, name, *rest, cited in rows], gap="  "
+        [("", when, short_name(name) * several, *rest, Styled(cited, "dim")) for when, name, *rest, cited in rows],
+        gap="  ",
     )
 
 

@@ -15,6 +15,8 @@ from ocsl.saves.encoding import described
 from ocsl.saves.replies import OWN_DICE, Question, Recorder, Stopped
 from ocsl.values import loose, show
 
+_TURNS_AHEAD = 30
+
 
 def signature(definition: Definition) -> str:
     takes = definition.parameters if definition.kind != "trigger" else []
@@ -92,7 +94,7 @@ class _LookAhead:
     def reply(self, question: Question) -> str:
         step = next(each for each in reversed(self._report.events) if each.kind == "step")
         self.step = f"{step.detail or f'turn {step.value}'}: {step.label.replace('_', ' ')}"
-        self.need = f"roll {question.text}" if question.kind == OWN_DICE else f'answer "{question.text}"'
+        self.need = f"{'roll' if question.kind == OWN_DICE else 'question'}: {question.text}"
         raise Stopped
 
 
@@ -102,8 +104,8 @@ def next_due(game: Game) -> str | None:
     ahead = _LookAhead(report)
     copy = Game(game.rules, 0, Recorder(ahead, game.rules.program.clock.half_months))
     copy.moment = game.moment
-    copy.execute("play 12 turns", report)
-    return f"Next to {ahead.need}, at {ahead.step}." if ahead.need else None
+    copy.execute(f"play {_TURNS_AHEAD} turns", report)
+    return f"Next {ahead.need} ({ahead.step})." if ahead.need else None
 
 
 def status_lines(keeper: Keeper) -> list[Line]:
@@ -112,7 +114,8 @@ def status_lines(keeper: Keeper) -> list[Line]:
     half_months = program.clock.half_months
     lines: list[Line] = [Styled(campaign.book.title, "bold")]
     if keeps_time(game):
-        lines += [whereabouts(game) + ".", *filter(None, [next_due(game)])]
+        due = next_due(game)
+        lines += [whereabouts(game) + ".", *([due] if due else [])]
 
     def values(kind: str) -> list[Line]:
         return _pairs([(each.name, show(state[each.slot or 0], half_months)) for each in program.of_kind(kind)])

@@ -13,8 +13,11 @@ from ocsl.repl import entries
 from ocsl.repl.asking import Asker, with_arguments
 from ocsl.repl.commands import COMMANDS
 from ocsl.repl.console import Console, Typed
+from ocsl.repl.history import history_lines, state_named
 from ocsl.repl.keeping import Keeper
+from ocsl.repl.overview import next_due
 from ocsl.repl.telling import Narrator, quiet_changes, report_lines, whereabouts
+from ocsl.results import Rolled
 from ocsl.rules import within_limits
 from ocsl.saves.campaign import Campaign, Notices
 from ocsl.saves.lines import first_line, is_declaration, relocated
@@ -54,13 +57,27 @@ class Session:
         all_well = True
         try:
             for typed in self.console.entries():
-                self.last_failed = not self.enter(typed)
+                self.last_failed = not self._survive(typed)
                 all_well &= not self.last_failed
                 if self.finished or (stop_at_error and not all_well):
                     break
         finally:
             self.leave_game()
         return all_well
+
+    def _survive(self, typed: Typed) -> bool:
+        """At the table nothing ends the session: no Ctrl-C, and not even a fault in OCSL itself."""
+        try:
+            return self.enter(typed)
+        except (KeyboardInterrupt, Exception) as stop:
+            if not self.console.can_ask or isinstance(stop, OSError):
+                raise
+            if isinstance(stop, KeyboardInterrupt):
+                self.console.write(Styled("Interrupted.", "yellow"))
+            else:
+                hint = "The game stands as `status` shows it. Please report the line that did this."
+                self.console.report(Fault(f"OCSL has a fault of its own here ({stop!r})", hint=hint).diagnostics)
+            return False
 
     def enter(self, typed: Typed) -> bool:
         """Whether it went well. Whatever happens, the game is saved."""
@@ -83,11 +100,6 @@ class Session:
         except Error as error:
             self._report(error)
             return False
-        except KeyboardInterrupt:
-            if not self.console.can_ask:
-                raise
-            self.console.write(Styled("Interrupted.", "yellow"))
-            return False
         return True
 
     def _save(self) -> None:
@@ -103,7 +115,7 @@ class Session:
         if self.console.can_ask and isinstance(error, Refusal):
             self.console.write([Styled("Refused: ", "yellow"), error.message])
         elif self.console.can_ask and isinstance(error, Stopped):
-            self.console.write(Styled("Stopped.", "yellow"))
+            self.console.write(Styled("Stopped; what was not finished is taken back.", "yellow"))
         else:
             self._complain([self._with_command_hint(each) for each in error.diagnostics])
 
@@ -118,14 +130,15 @@ class Session:
         if not diagnostic.span or diagnostic.span.source is not source:
             return diagnostic
         word = source.text.split()[0]
-        if word in COMMANDS and not entries.command_in(source, COMMANDS, self.declared) and word in self.declared:
+        if word in self.declared:
+            if word not in COMMANDS or entries.command_in(source, COMMANDS, self.declared):
+                return diagnostic
             advice = f"These rules have their own `{word}`; for the command, type `:{word}`."
-        elif word not in (*COMMANDS, *self.declared) and (guess := closest(word.lstrip(":"), COMMANDS)):
-            if diagnostic.replacement or len(word) < 3:
+        elif word not in COMMANDS and diagnostic.span.start <= source.text.index(word) + len(word) + 1:
+            guess = word.lower() if word.lower() in COMMANDS else closest(word, COMMANDS)
+            if not guess or len(word) < 3:
                 return diagnostic
             advice = f"For the command, type `{guess}`."
-        elif word.lower() in COMMANDS and word not in (*COMMANDS, *self.declared):
-            advice = f"For the command, type `{word.lower()}`."
         else:
             return diagnostic
         return evolve(diagnostic, hint="\n".join(filter(None, [diagnostic.hint, advice])))
@@ -153,25 +166,33 @@ class Session:
             campaign.play(line, Asker(self.console, campaign.own_dice, narrator.catch_up), report)
         finally:
             # The game is on disk before its result is on the screen.
-            self._save()
-            self._tell(narrator, count)
+            try:
+                self._save()
+            finally:
+                self._tell(narrator, count)
         if report.error:
             raise report.error
 
     def _tell(self, narrator: Narrator, count: int) -> None:
         taken_back, entries_made = narrator.finish(), self.campaign.journal.entries[count:]
-        if narrator.report.events or narrator.report.results:
-            self.explain_next(narrator.report)
-        if taken_back:
+        report = narrator.report
+        if report.events or report.results:
+            self.explain_next(report)
+        if taken_back and not isinstance(report.error, Stopped):
             self.console.write(Styled("That was not finished, so it is taken back.", "dim"))
         for entry in entries_made:
             self.console.write(*quiet_changes(entry))
             if CLOCK in entry.get("state", ()):
                 self.say_where()
+                if self.console.can_ask and narrator.was_silent and not report.error and (due := next_due(self.game)):
+                    self.console.write(Styled(due, "dim"))
 
     def explain_next(self, report: Report) -> None:
         half_months = self.game.rules.program.clock.half_months
         self.why = lambda: report_lines(report, half_months, self.console.out, full=True)
+        match report.events, report.results:
+            case [], [Rolled(trace=[], label=label)] if names := state_named(self.game, label):
+                self.why = lambda: history_lines(self.campaign, names)
 
     def say_where(self) -> None:
         self.console.write(Styled(f"Now {whereabouts(self.game).replace('Turn', 'turn', 1)}.", "dim"))

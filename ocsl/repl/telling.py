@@ -11,7 +11,7 @@ from ocsl.saves.encoding import Json, described
 from ocsl.saves.journal import Entry
 from ocsl.values import show
 
-_BETWEEN_PHASES = {"no step": "not yet begun", "turn over": "over"}
+_BETWEEN_PHASES = {"no step": "not yet begun"}
 
 
 class Narrator:
@@ -33,6 +33,10 @@ class Narrator:
         self._tell(lines)
         return taken_back
 
+    @property
+    def was_silent(self) -> bool:
+        return not self._told
+
     def _tell(self, lines: list[Line]) -> None:
         self._console.write(*lines[len(self._told) :])
         self._told = lines
@@ -45,8 +49,7 @@ def report_lines(
     start = 0
     for result, place in zip(report.results, report.places, strict=True):
         lines += narration_lines(report.events[start:place], half_months, full)
-        in_full = full and not isinstance(result, Grid)
-        lines += explanation_lines(result, full) if in_full else result_lines(result, terminal)
+        lines += result_lines(result, terminal) if isinstance(result, Grid) else explanation_lines(result, full)
         start = place
     rest = report.events[start:]
     return lines + (

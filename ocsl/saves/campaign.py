@@ -35,11 +35,14 @@ def uninterrupted() -> Iterator[None]:
     if threading.current_thread() is not threading.main_thread():
         yield
         return
-    handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    held: list[int] = []
+    handler = signal.signal(signal.SIGINT, lambda number, _: held.append(number))
     try:
         yield
     finally:
-        signal.signal(signal.SIGINT, handler)
+        signal.signal(signal.SIGINT, signal.SIG_DFL if handler is None else handler)
+    if held:
+        signal.raise_signal(signal.SIGINT)
 
 
 class Campaign:
@@ -73,26 +76,27 @@ class Campaign:
 
     def play(self, line: Span, replier: Replier, report: Report) -> None:
         """Runs a line. It leaves an entry if it changed, rolled or said anything, even where it then failed."""
-        statements, start = parse_statements(line), self.game.moment
+        statements, start, count = parse_statements(line), self.game.moment, len(self.journal.entries)
         player = self.game.player = Recorder(replier, self.game.rules.program.clock.half_months)
         try:
             self.game.execute(statements, report)
-        except KeyboardInterrupt:
-            # No replay could find the instant of a Ctrl-C, so the line goes back to its last question.
-            self.game.moment = start
-            report.events, report.results, report.places = [], [], []
-            if earlier := player.all_but_the_last():
-                self.play(line, earlier, report)
+            with uninterrupted():
+                self._record_line(line, player, report)
+        except BaseException as stop:
+            if len(self.journal.entries) == count:
+                self.game.moment = start
+                report.events, report.results, report.places = [], [], []
+                # No replay could find the instant of a Ctrl-C, so the line goes back to its last question.
+                if isinstance(stop, KeyboardInterrupt) and (earlier := player.all_but_the_last()):
+                    self.play(line, earlier, report)
             raise
-        except BaseException:
-            self.game.moment = start
-            raise
-        with uninterrupted():
-            events = happenings(report, self.game.rules.program.clock.half_months)
-            entry: Entry = {"kind": "line", "text": line.text.rstrip(), **player.replies}
-            entry |= {"events": events} if events else {}
-            entry |= {"stopped": True} if report.error else {}
-            self._record(entry, only_if_changed=not any("roll" in each or "say" in each for each in events))
+
+    def _record_line(self, line: Span, player: Recorder, report: Report) -> None:
+        events = happenings(report, self.game.rules.program.clock.half_months)
+        entry: Entry = {"kind": "line", "text": line.text.rstrip(), **player.replies}
+        entry |= {"events": events} if events else {}
+        entry |= {"stopped": True} if report.error else {}
+        self._record(entry, only_if_changed=not any("roll" in each or "say" in each for each in events))
 
     def declare(self, source: Source) -> Notices:
         book = self.book.with_declaration(source)

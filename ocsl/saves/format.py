@@ -16,6 +16,7 @@ from ocsl.version import VERSION
 
 FORMAT = 1
 _DEEPEST = 200
+_MOST_DIGITS = 4_000
 
 
 @frozen
@@ -56,7 +57,7 @@ class _Damaged(Exception):
 def read_game(content: bytes, shown: str) -> SavedGame:
     """`shown` is the file's name in messages."""
     try:
-        data = json.loads(content, parse_float=_not_whole, parse_constant=_not_whole)
+        data = json.loads(content, parse_int=_whole, parse_float=_not_whole, parse_constant=_not_whole)
         if not isinstance(data, dict) or "format" not in data:
             raise Fault(f"`{shown}` is not a saved game", hint="It is left as it is.")
         if type(data["format"]) is int and data["format"] > FORMAT:
@@ -70,6 +71,13 @@ def read_game(content: bytes, shown: str) -> SavedGame:
     except _Damaged as damage:
         reason = str(damage)
     raise Fault(f"`{shown}` is damaged, or is not a saved game: {reason}", hint="It is left as it is.")
+
+
+def _whole(digits: str) -> int:
+    """Reading a number takes time by the square of its length."""
+    if len(digits) > _MOST_DIGITS:
+        raise _Damaged("it holds a number that is far too long")
+    return int(digits)
 
 
 def _not_whole(text: str) -> NoReturn:

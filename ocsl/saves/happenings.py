@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from attrs import evolve
 
 from ocsl.game import Report
+from ocsl.render.explanation import short_name
 from ocsl.results import Grid
 from ocsl.saves.encoding import Json
 from ocsl.trace import Event
@@ -77,5 +78,5 @@ def event_text(event: Json) -> str:
     if "ask" in event:
         return f"{event['ask']}? {event['value']}"
     if "change" in event:
-        return f"{event['change']}: {event['before']} -> {event['value']}"
+        return f"{short_name(event['change'])}: {event['before']} -> {event['value']}"
     return str(event["say"]) if "say" in event else f"Result: {event['result']}"

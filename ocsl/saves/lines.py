@@ -76,7 +76,7 @@ def relocated(diagnostic: Diagnostic, typed: Source, whole: Source) -> Diagnosti
     def moved(span: Span) -> Span:
         source, start, end = span
         if isinstance(source, _Wrapped):
-            source, start, end = source.typed, source.as_typed(start), source.as_typed(end)
+            start, end, source = source.as_typed(start), source.as_typed(end), source.typed
         return Span(whole, start + shift, end + shift) if source is typed else Span(source, start, end)
 
     span = diagnostic.span and moved(diagnostic.span)

@@ -7,13 +7,14 @@ from typing import Protocol
 from attrs import frozen
 
 from ocsl import types
+from ocsl.check import typed as t
 from ocsl.check.model import Definition
 from ocsl.diagnostics import Fault
 from ocsl.dice import Chance, Draw, Pick, Pool, Total, faces_of
 from ocsl.literals import read_literal, read_signed_number, split_list, unquoted
 from ocsl.saves.encoding import Json
 from ocsl.types import Type
-from ocsl.values import Value, loose, show
+from ocsl.values import Value, brief, loose, show
 
 ANSWERS, OWN_DICE = "answers", "own_dice"
 
@@ -33,7 +34,8 @@ class Question:
     text: str
     read: Callable[[str], tuple[Value, ...]]
     type: Type = types.ANYTHING
-    ask: Definition | None = None
+    default: str | None = None
+    """What an empty reply stands for, in words."""
     offers: tuple[str, ...] = ()
 
 
@@ -53,14 +55,18 @@ class Recorder:
         self._last: str | None = None
 
     def answer(self, ask: Definition, arguments: tuple[Value, ...], question: str) -> tuple[Value, ...]:
+        default = _default_of(ask)
+
         def read(text: str) -> tuple[Value, ...]:
             if text:
                 return (read_literal(text, ask.type, "the answer"),)
-            if not has_default(ask):
+            if default is None:
                 raise Fault(f"this needs an answer: {types.describe(ask.type)}")
             return ()
 
-        return self._put(Question(ANSWERS, question, read, ask.type, ask)) if self._replier.replies_to(ANSWERS) else ()
+        return (
+            self._put(Question(ANSWERS, question, read, ask.type, default)) if self._replier.replies_to(ANSWERS) else ()
+        )
 
     def roll(self, chance: Chance, arguments: Sequence[Value], purpose: str | None) -> tuple[Value, ...]:
         if not self._replier.replies_to(OWN_DICE):
@@ -91,8 +97,13 @@ class Recorder:
         return Recorded(self.replies | {self._last: self.replies[self._last][:-1]})
 
 
-def has_default(ask: Definition) -> bool:
-    return any(layer.body and not layer.when for layer in ask.layers)
+def _default_of(ask: Definition) -> str | None:
+    if not any(layer.body and not layer.when for layer in ask.layers):
+        return None
+    match ask.layers[-1].body, ask.layers[-1].when:
+        case (t.Return(value=t.Constant(value=value)),), None:
+            return brief(value)
+    return "the default"
 
 
 class Recorded:

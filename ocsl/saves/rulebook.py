@@ -99,7 +99,9 @@ class Rulebook:
         """Raises whatever is wrong with it."""
         typed = (*self.typed, source.text)
         earlier = [Source(TYPED, text) for text in _in_force(typed)[:-1] if text in self._laid_on]
-        return Rulebook(self.roots, self.base, self._laid_over([*earlier, source]), typed)
+        rules = self._laid_over([*earlier, source])
+        # It may supply what a declaration that was left out needs.
+        return self.with_typed(typed) if self.warnings else Rulebook(self.roots, self.base, rules, typed)
 
     def with_typed(self, typed: tuple[str, ...]) -> "Rulebook":
         """Leaves out, with a warning, a declaration that the files no longer agree with."""
