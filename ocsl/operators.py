@@ -130,7 +130,7 @@ def _check_size(items: Items) -> None:
     size = size_of(items)
     _check_length(size)
     if size > _LONG_LIST:
-        limits.toil(size // 50)
+        limits.toil(size // 10)
 
 
 def make_list(*items: Value) -> Items:
@@ -227,7 +227,8 @@ def make_text(half_months: bool, *parts: Value) -> str:
         if length > limits.TEXT_LENGTH:
             raise too_long_a_text()
     if length > _LONG_LIST:
-        limits.toil(length // 10)
+        spelled_out = sum(len(piece) for piece, part in zip(pieces, parts, strict=True) if type(part) is not str)
+        limits.toil(length // 10 + spelled_out // 2)
     return "".join(pieces)
 
 
@@ -291,7 +292,7 @@ def link(chain: Items, item: Value) -> Items:
     chunks, last, size = chain or ((), (), 0)
     inside = size_of(item)
     if inside > _LONG_LIST:
-        limits.toil(inside // 50)
+        limits.toil(inside // 10)
     size += 1 + inside
     _check_length(size)
     return ((*chunks, last), (item,), size) if len(last) == 256 else (chunks, (*last, item), size)

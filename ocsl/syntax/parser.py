@@ -189,7 +189,7 @@ def _parse_declaration(chunk: list[Line], problems: list[Diagnostic]) -> n.Decla
         except _LineFault as failure:
             if attempt == 0 or not failure.structural:
                 problems.append(failure.fault.diagnostic)
-            if failure.line is lines[0]:
+            if failure.line is lines[0] or isinstance(failure.fault, PastLimit):
                 break
             lines = _without(lines, failure.line)
     return _broken(chunk)

@@ -1,0 +1,80 @@
+"""Whether time and memory grow in step with the size of a table and of a roster: `python benchmarks/scaling.py`."""
+
+import json
+import resource
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+from ocsl.api import Rules
+from ocsl.proofs.report import all_problems
+from ocsl.rules import Ruleset, checked
+from ocsl.source import Source
+
+
+def table(rows: int) -> str:
+    lines = "".join(f"  | {row} | Event {row} |\n" for row in range(1, rows + 1))
+    return f"table result\n  roll d{rows}\n{lines}"
+
+
+def roster(members: int) -> str:
+    """Every member takes a turn at a die roll, and the odds ask about one of them."""
+    lines = "".join(f"  | unit_{number} | {1 + number % 4} |\n" for number in range(members))
+    return (
+        f"roster Unit\n  steps: 0 to 4\n  | name | steps |\n{lines}"
+        "trigger attrition on turn end\n  for unit in Unit if unit.steps > 0\n    if d6 == 1\n      unit.steps -= 1\n"
+    )
+
+
+CASES = {
+    "rows": (table, "result", (1_000, 10_000)),
+    "members": (roster, "unit_7.steps after play 2 turns", (100, 1_000)),
+}
+
+
+def peak_megabytes() -> float:
+    """Linux hands a parent's `ru_maxrss` down to its child, so the process's own record is read where there is one."""
+    status = Path("/proc/self/status")
+    if status.exists():
+        return int(status.read_text().split("VmHWM:")[1].split()[0]) / 2**10
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
+
+
+def run_case(noun: str, size: int) -> list[tuple[str, float]]:
+    """Seconds of processor time for each stage, and how far the peak of memory has risen by its end."""
+    make, query, _ = CASES[noun]
+    Ruleset.load(Source("warm-up.ocsl", make(10)))
+    source, before = Source("scaling.ocsl", make(size)), peak_megabytes()
+    figures = []
+
+    def stage(name, work):
+        start = time.process_time()
+        result = work()
+        figures.append((f"{name} {size:,} {noun} (s)", time.process_time() - start))
+        figures.append((f"{name} {size:,} {noun} (peak MB)", peak_megabytes() - before))
+        return result
+
+    program = stage("load", lambda: checked([source]))
+    assert not stage("check", lambda: all_problems(program))
+    stage("roll", lambda: Rules(Ruleset(program)).new_game(seed=1).roll(query))
+    stage("odds", lambda: Rules(Ruleset(program)).new_game(seed=1).odds(query, exact=True))
+    return figures
+
+
+def measure() -> list[tuple[str, float]]:
+    """Each case runs in a fresh process, since a peak of memory never comes down."""
+    return [
+        (label, value)
+        for noun, (_, _, sizes) in CASES.items()
+        for size in sizes
+        for label, value in json.loads(subprocess.check_output([sys.executable, __file__, noun, str(size)]))
+    ]
+
+
+if __name__ == "__main__":
+    if len(sys.argv) == 3:
+        print(json.dumps(run_case(sys.argv[1], int(sys.argv[2]))))
+    else:
+        for label, value in measure():
+            print(f"{label:<32}{value:8.3f}")
