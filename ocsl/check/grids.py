@@ -6,23 +6,22 @@ from itertools import dropwhile, pairwise, takewhile
 
 from attrs import frozen
 
-from ocsl import types
+from ocsl import limits, types
 from ocsl.check import typed as t
 from ocsl.check.calls import change_record, make_record
 from ocsl.check.cells import Rows, cell_value, decimal_point, is_dash, with_width
 from ocsl.check.context import Context
 from ocsl.check.model import Definition, Local
-from ocsl.diagnostics import Fault, closest, listing, unknown
+from ocsl.check.overlaps import key_faults
+from ocsl.diagnostics import Fault, PastLimit, closest, listing, unknown
 from ocsl.literals import read_literal
 from ocsl.syntax import nodes as n
 from ocsl.syntax.lexer import DICE_PATTERN
 from ocsl.syntax.rows import is_ruled
-from ocsl.tables.keys import HIGHEST, LOWEST, NOTHING, Interval, Key, position_of, read_key, value_at
+from ocsl.tables.keys import Key, position_of, read_key
 from ocsl.tables.matching import Matcher
 from ocsl.types import Type
-from ocsl.values import loose, show
-
-_MOST_CLASHES = 20
+from ocsl.values import loose
 
 
 @frozen(eq=False, repr=False)
@@ -152,6 +151,8 @@ class _GridReader:
         assert self._shape.column_type
         if not labels:
             raise Fault("with `columns`, the first row holds the column keys, after a corner cell", heading.span)
+        if len(labels) > limits.COLUMNS:
+            raise PastLimit(f"this table is past the limit of {limits.COLUMNS} columns", labels[limits.COLUMNS].span)
         columns = tuple(self._key(cell, self._shape.column_type) for cell in labels)
         for key in columns:
             if key.natural:
@@ -242,57 +243,10 @@ class _GridReader:
         return t.Cell(span, texts, make_record(row, record, [*given, *defaults]))
 
     def _check_keys(self, matcher: Matcher, key_types: Sequence[Type], noun: str) -> None:
-        for position in range(len(key_types)):
-            keys = [matcher.rows[at][position] for at in matcher.ordinary]
-            steps = [key for key in keys if key.step]
-            ranges = [key for key in keys if not key.step and not key.is_any and key.intervals != ((NOTHING, NOTHING),)]
-            if steps and ranges:
-                odd, usual = (steps[0], ranges[0]) if len(steps) < len(ranges) else (ranges[0], steps[0])
-                message = (
-                    f"`{odd.text}` cannot stand beside `{usual.text}`: steps (`from` or odds) and ranges do not mix"
-                )
-                self._context.report(Fault(message, odd.span, "Write every key here in the same way.", (usual.span,)))
-                return
-        for count, (earlier, later, shared) in enumerate(matcher.overlaps()):
-            if count == _MOST_CLASHES:
-                break
-            self._context.report(self._clash(matcher.rows[earlier], matcher.rows[later], shared, key_types, noun))
-
-    def _clash(
-        self,
-        earlier: tuple[Key, ...],
-        later: tuple[Key, ...],
-        shared: list[Interval],
-        key_types: Sequence[Type],
-        noun: str,
-    ) -> Fault:
-        half_months = self._context.program.clock.half_months
-        what = ", ".join(
-            show_interval(each, type_, half_months) for each, type_ in zip(shared, key_types, strict=False)
-        )
-        if self._shape.rolls and noun == "row" and shared:
-            what = f"{'a roll of' if shared[0][0] == shared[0][1] else 'rolls'} {what}"
-        message = f"two {noun}s of `{self._table.name}` both match {what or 'everything else'}"
-        mended = None
-        if len(later) == 1 and types.unbounded(key_types[0]) is types.INT and shared and not later[0].step:
-            (start, end), overlap = later[0].intervals[0], shared[0]
-            if len(later[0].intervals) == 1 and start == overlap[0] and overlap[1] < end:
-                low = overlap[1][1] + 1
-                mended = (
-                    f"{low}+"
-                    if end == HIGHEST
-                    else f"{low}"
-                    if low == end[1]
-                    else f"{low}-{end[1]}"
-                    if low >= 0
-                    else f"{low} to {end[1]}"
-                )
-        hint = (
-            f"Did you mean {mended}?"
-            if mended
-            else f"Each value belongs to one {noun}; `else` takes what the others leave."
-        )
-        return Fault(message, later[0].span, hint, (earlier[0].span,), mended)
+        rolls, half_months = self._shape.rolls and noun == "row", self._context.program.clock.half_months
+        if types.ANYTHING not in key_types:
+            for fault in key_faults(self._table.name, noun, matcher, key_types, rolls, half_months):
+                self._context.report(fault)
 
 
 def named_fields(context: Context, owner: Definition, labels: Sequence[n.Cell]) -> list[Local]:
@@ -309,13 +263,3 @@ def named_fields(context: Context, owner: Definition, labels: Sequence[n.Cell]) 
         context.refer(label.span, field)
         fields.append(field)
     return fields
-
-
-def show_interval(interval: Interval, type_: Type, half_months: bool) -> str:
-    low, high = interval
-    if low == LOWEST and high >= HIGHEST:
-        return "any value"
-    first, last = [show(value_at(end, type_), half_months) if end not in (LOWEST, HIGHEST) else "" for end in interval]
-    if low == LOWEST or high == HIGHEST:
-        return f"{last} or less" if low == LOWEST else f"{first} or more"
-    return first if first == last else f"{first} to {last}"
