@@ -52,7 +52,7 @@ class OcslLexer(RegexLexer):
     @classmethod
     def get_tokendefs(cls) -> dict[str, list[Any]]:
         """Built on first use, because Pygments imports every installed lexer to colour any file at all."""
-        from ocsl.highlight.patterns import CONTEXTS, Match, Region
+        from ocsl.highlight.patterns import CONTEXTS, TOP_CONTEXTS, Match, Region
 
         states: dict[str, list[Any]] = {}
 
@@ -72,7 +72,8 @@ class OcslLexer(RegexLexer):
                 rules.append((r"\w+|.", TOKEN_TYPES[region.style or "embedded"]))
             return name
 
-        states["root"] = [*map(rule, CONTEXTS["root"]), (r"[ \t]+|\s", Whitespace), (".", Text)]
+        top = [rule(pattern) for context in TOP_CONTEXTS for pattern in CONTEXTS[context]]
+        states["root"] = [*top, (r"[ \t]+|\s", Whitespace), (".", Text)]
         return states
 
     def get_tokens_unprocessed(self, text: str, stack: Iterable[str] = ("root",)) -> Iterator[tuple[int, Any, str]]:

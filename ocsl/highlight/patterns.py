@@ -102,6 +102,7 @@ _COMMENT = _match((r"#.*", "comment"))
 _DATE = _match((rf"\b{DATE_PATTERN}", "date"))
 _NUMBER = _match((NUMBER_PATTERN, "number"))
 _PLAIN_NAME = _match((_NAME, "name"))
+_PUNCTUATION = _match((r"[()\[\],:;.]", "punctuation"))
 _ESCAPE = _match((r'\{\{|\}\}|\\["\\|]', "escape"))
 _BRACES = Region(((r"\{", "brace"),), "expression", "embedded", (r"\}", "brace"))
 _ROW_MARKS: list[Match | Region] = [
@@ -131,17 +132,19 @@ _EXPRESSION: list[Match | Region] = [
     _match((_one_of(CLOCK_NAMES) + r"(?![ \t]*:)", "clock")),
     _PLAIN_NAME,
     _match((rf"->|[-+*/<>=!×÷≥≤≠{DASHES}]=?", "operator")),
-    _match((r"[()\[\],:;.]", "punctuation")),
+    _PUNCTUATION,
 ]
 
+TOP_CONTEXTS = ("line", "expression")
+"""Those that apply outside every region."""
+
 CONTEXTS: dict[str, list[Match | Region]] = {
-    "root": [
+    "line": [
         Region(((r"^[ \t]*", None), (r"##(?!#)", "description")), "text", "description"),
         _COMMENT,
         *_ROWS,
         *_DECLARATIONS,
         *_LINE_OPENINGS,
-        *_EXPRESSION,
     ],
     "expression": _EXPRESSION,
     "text": [_ESCAPE, _BRACES],
@@ -151,7 +154,14 @@ CONTEXTS: dict[str, list[Match | Region]] = {
         _match((_one_of(keywords("trigger_clause")), "keyword")),
         _PLAIN_NAME,
     ],
-    "calendar": [_COMMENT, _DATE, _NUMBER, _match((_one_of(keywords("calendar")), "keyword")), _PLAIN_NAME],
+    "calendar": [
+        _COMMENT,
+        _DATE,
+        _NUMBER,
+        _match((_one_of(keywords("calendar")), "keyword")),
+        _PLAIN_NAME,
+        _PUNCTUATION,
+    ],
     "keys": _ROW_MARKS,
     "cells": [
         *_ROW_MARKS,

@@ -41,7 +41,7 @@ def amending_layers(project: Project, program: Program, named: Named) -> list[La
     if not isinstance(named, Definition) or not named.span:
         return []
     layers: dict[tuple[str, int], Layer] = {}
-    for each in [program, *project.programs_using(place_of(named.span)[0])]:
+    for each in [program, *project.programs_amending(named.name)]:
         same = each.definitions.get(named.name)
         if same and same.span and place_of(same.span) == place_of(named.span):
             for layer in same.layers[1:]:

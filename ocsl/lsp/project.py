@@ -1,6 +1,7 @@
 """The files that an editor has in view, open or on disk, and the checked program of each."""
 
 import os
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
@@ -17,7 +18,7 @@ from ocsl.files import beside, read_bytes, real_path
 from ocsl.loading import SUFFIX, bundled_path
 from ocsl.lsp.documents import Document, document_of, first_line
 from ocsl.rules import checked
-from ocsl.source import Source, Span, decode
+from ocsl.source import Source, Span, composed, decode
 from ocsl.syntax import nodes as n
 from ocsl.syntax.parser import parse_module
 from ocsl.tables.spreadsheet import SUFFIXES
@@ -143,6 +144,16 @@ class Project:
                 programs.append(self.program(user))
         return programs
 
+    def programs_amending(self, name: str) -> list[Program]:
+        """Those of the files in view that amend something of this name. No other file is parsed, so hover is quick."""
+        amends = re.compile(rf"(?m)^(?:amend|replace|repeal)\s+\w+\s+{re.escape(name)}\b")
+        programs = []
+        for uri in self._rule_files():
+            with suppress(Error):
+                if amends.search(composed(self._document(uri, path_of(uri)).text)):
+                    programs.append(self.program(uri))
+        return programs
+
     def _uses(self, uri: str) -> list[Path]:
         stamp = self._stamp(uri)
         if uri not in self.cache.uses or self.cache.uses[uri][0] != stamp:
@@ -166,7 +177,7 @@ class Project:
         for folder in {path.parent for path in self._open_uris}:
             with suppress(OSError):
                 paths += folder.glob(f"*{SUFFIX}")
-        return list(dict.fromkeys([*self.open_rules(), *map(self.uri_of, paths[: limits.FILES])]))
+        return list(dict.fromkeys([*self.open_rules(), *sorted(map(self.uri_of, paths[: limits.FILES]))]))
 
 
 def top_document(program: Program) -> Document:

@@ -2,6 +2,7 @@ import asyncio
 import os
 import re
 import shutil
+import subprocess
 import sys
 import textwrap
 import time
@@ -26,7 +27,9 @@ def _found(path, remedy):
 
 @pytest.fixture(scope="session")
 def nvim():
-    return _found(shutil.which("nvim"), "needs Neovim: `nvim` is not on the path")
+    path = _found(shutil.which("nvim"), "needs Neovim: `nvim` is not on the path")
+    version = re.search(r"v(\d+)\.(\d+)", subprocess.check_output([path, "--version"], text=True)).groups()
+    return _found(tuple(map(int, version)) >= (0, 11) and path, "needs Neovim 0.11 or later")
 
 
 @pytest.fixture(scope="session")

@@ -1,0 +1,1 @@
+autocmd BufNewFile,BufRead *.ocsl set filetype=ocsl

@@ -1,0 +1,206 @@
+" Written by `python -m editors.generate`; change ocsl/highlight and run that again.
+scriptencoding utf-8
+if exists("b:current_syntax")
+  finish
+endif
+
+syntax case match
+syntax iskeyword @,48-57,_
+syntax sync minlines=1 maxlines=1
+
+" cells
+syntax match ocslNumber1a excludenl /\v%(%(\|)@1<=[ \t]*)%([-+−–—‐‑‒―﹣－]?%(%([0-9]+ ?)?[¼½¾⅐⅑⅒⅓⅔⅕⅖⅗⅘⅙⅚⅛⅜⅝⅞]|[0-9]*\.[0-9]+|[0-9]+)%([ \t]*%(\||$))@=)/ contained
+highlight default link ocslNumber1a ocslNumber
+syntax match ocslDice2a excludenl /\v%(%(D)@!%(<|>)%([0-9]*)[dD]%([0-9]+|\%)%(!%(\=%(\=)@!)@!)?%([kK]%([hHlL])%([0-9]+))?%(\k)@!)/ contained
+highlight default link ocslDice2a ocslDice
+syntax match ocslDate3a excludenl /\v%(%(<|>)%([0-9]{4}-[0-9]{2}-[0-9]{2}|[0-9]{1,2}%([sS][tT]|[nN][dD]|[rR][dD]|[tT][hH])?[ \t]+%([jJ][aA][nN]%([uU][aA][rR][yY])?|[fF][eE][bB]%([rR][uU][aA][rR][yY])?|[mM][aA][rR]%([cC][hH])?|[aA][pP][rR]%([iI][lL])?|[mM][aA][yY]|[jJ][uU][nN][eE]?|[jJ][uU][lL][yY]?|[aA][uU][gG]%([uU][sS][tT])?|[sS][eE][pP]%([tT]%([eE][mM][bB][eE][rR])?)?|[oO][cC][tT]%([oO][bB][eE][rR])?|[nN][oO][vV]%([eE][mM][bB][eE][rR])?|[dD][eE][cC]%([eE][mM][bB][eE][rR])?)\.?,?[ \t]+%([0-9]{4}|['’]?[0-9]{2})|%([jJ][aA][nN]%([uU][aA][rR][yY])?|[fF][eE][bB]%([rR][uU][aA][rR][yY])?|[mM][aA][rR]%([cC][hH])?|[aA][pP][rR]%([iI][lL])?|[mM][aA][yY]|[jJ][uU][nN][eE]?|[jJ][uU][lL][yY]?|[aA][uU][gG]%([uU][sS][tT])?|[sS][eE][pP]%([tT]%([eE][mM][bB][eE][rR])?)?|[oO][cC][tT]%([oO][bB][eE][rR])?|[nN][oO][vV]%([eE][mM][bB][eE][rR])?|[dD][eE][cC]%([eE][mM][bB][eE][rR])?)\.?[ \t]+%(%([iI][iI]?,?|[0-9]{1,2}%([sS][tT]|[nN][dD]|[rR][dD]|[tT][hH])?,?)[ \t]+%([0-9]{4}|['’]?[0-9]{2})|[0-9]{1,2}%([sS][tT]|[nN][dD]|[rR][dD]|[tT][hH])?,[0-9]{4}|[0-9]{4}))%(\k)@!)/ contained
+highlight default link ocslDate3a ocslDate
+syntax region ocslEmbedded4a matchgroup=ocslBrace start=/\v%(\{)/ excludenl end=/$/ matchgroup=ocslBrace end=/\v\}/ contains=@ocslExpressionItems contained
+highlight default link ocslEmbedded4a ocslEmbedded
+syntax match ocslBar5a excludenl /\v%(\|)/ contained
+highlight default link ocslBar5a ocslBar
+syntax match ocslEscape6a excludenl /\v%(\{\{|\}\}|\\["\\|])/ contained
+highlight default link ocslEscape6a ocslEscape
+syntax match ocslComment7a excludenl /\v%(%(\|)@1<=[ \t]*)%(#%([^|]*| .*[^| \t][ \t]*)$)/ contained
+highlight default link ocslComment7a ocslComment
+syntax cluster ocslCellsItems contains=ocslNumber1a,ocslDice2a,ocslDate3a,ocslEmbedded4a,ocslBar5a,ocslEscape6a,ocslComment7a
+
+" keys
+syntax match ocslBar8a excludenl /\v%(\|)/ contained
+highlight default link ocslBar8a ocslBar
+syntax match ocslEscape9a excludenl /\v%(\{\{|\}\}|\\["\\|])/ contained
+highlight default link ocslEscape9a ocslEscape
+syntax match ocslComment10a excludenl /\v%(%(\|)@1<=[ \t]*)%(#%([^|]*| .*[^| \t][ \t]*)$)/ contained
+highlight default link ocslComment10a ocslComment
+syntax cluster ocslKeysItems contains=ocslBar8a,ocslEscape9a,ocslComment10a
+
+" calendar
+syntax match ocslPunctuation11a excludenl /\v%([()[\],:;.])/ contained
+highlight default link ocslPunctuation11a ocslPunctuation
+syntax match ocslName12a excludenl /\v%(\K\k*)/ contained
+highlight default link ocslName12a ocslName
+syntax match ocslKeyword13a excludenl /\v%(%(<|>)%(calendar|days|from|half|months)%(<|>))/ contained
+highlight default link ocslKeyword13a ocslKeyword
+syntax match ocslNumber14a excludenl /\v%(%(%([0-9]+ ?)?[¼½¾⅐⅑⅒⅓⅔⅕⅖⅗⅘⅙⅚⅛⅜⅝⅞]|[0-9]*\.[0-9]+|[0-9]+))/ contained
+highlight default link ocslNumber14a ocslNumber
+syntax match ocslDate15a excludenl /\v%(%(<|>)%([0-9]{4}-[0-9]{2}-[0-9]{2}|[0-9]{1,2}%([sS][tT]|[nN][dD]|[rR][dD]|[tT][hH])?[ \t]+%([jJ][aA][nN]%([uU][aA][rR][yY])?|[fF][eE][bB]%([rR][uU][aA][rR][yY])?|[mM][aA][rR]%([cC][hH])?|[aA][pP][rR]%([iI][lL])?|[mM][aA][yY]|[jJ][uU][nN][eE]?|[jJ][uU][lL][yY]?|[aA][uU][gG]%([uU][sS][tT])?|[sS][eE][pP]%([tT]%([eE][mM][bB][eE][rR])?)?|[oO][cC][tT]%([oO][bB][eE][rR])?|[nN][oO][vV]%([eE][mM][bB][eE][rR])?|[dD][eE][cC]%([eE][mM][bB][eE][rR])?)\.?,?[ \t]+%([0-9]{4}|['’]?[0-9]{2})|%([jJ][aA][nN]%([uU][aA][rR][yY])?|[fF][eE][bB]%([rR][uU][aA][rR][yY])?|[mM][aA][rR]%([cC][hH])?|[aA][pP][rR]%([iI][lL])?|[mM][aA][yY]|[jJ][uU][nN][eE]?|[jJ][uU][lL][yY]?|[aA][uU][gG]%([uU][sS][tT])?|[sS][eE][pP]%([tT]%([eE][mM][bB][eE][rR])?)?|[oO][cC][tT]%([oO][bB][eE][rR])?|[nN][oO][vV]%([eE][mM][bB][eE][rR])?|[dD][eE][cC]%([eE][mM][bB][eE][rR])?)\.?[ \t]+%(%([iI][iI]?,?|[0-9]{1,2}%([sS][tT]|[nN][dD]|[rR][dD]|[tT][hH])?,?)[ \t]+%([0-9]{4}|['’]?[0-9]{2})|[0-9]{1,2}%([sS][tT]|[nN][dD]|[rR][dD]|[tT][hH])?,[0-9]{4}|[0-9]{4}))%(\k)@!)/ contained
+highlight default link ocslDate15a ocslDate
+syntax match ocslComment16a excludenl /\v%(#.*)/ contained
+highlight default link ocslComment16a ocslComment
+syntax cluster ocslCalendarItems contains=ocslPunctuation11a,ocslName12a,ocslKeyword13a,ocslNumber14a,ocslDate15a,ocslComment16a
+
+" trigger
+syntax match ocslName17a excludenl /\v%(\K\k*)/ contained
+highlight default link ocslName17a ocslName
+syntax match ocslKeyword18a excludenl /\v%(%(<|>)%(before|on|once)%(<|>))/ contained
+highlight default link ocslKeyword18a ocslKeyword
+syntax match ocslClock19a excludenl /\v%(%(<|>)%(turn|month)[ \t]+%(start|end)%(<|>))/ contained
+highlight default link ocslClock19a ocslClock
+syntax match ocslComment20a excludenl /\v%(#.*)/ contained
+highlight default link ocslComment20a ocslComment
+syntax cluster ocslTriggerItems contains=ocslName17a,ocslKeyword18a,ocslClock19a,ocslComment20a
+
+" text
+syntax region ocslEmbedded21a matchgroup=ocslBrace start=/\v%(\{)/ excludenl end=/$/ matchgroup=ocslBrace end=/\v\}/ contains=@ocslExpressionItems contained
+highlight default link ocslEmbedded21a ocslEmbedded
+syntax match ocslEscape22a excludenl /\v%(\{\{|\}\}|\\["\\|])/ contained
+highlight default link ocslEscape22a ocslEscape
+syntax cluster ocslTextItems contains=ocslEmbedded21a,ocslEscape22a
+
+" expression
+syntax match ocslPunctuation23a excludenl /\v%([()[\],:;.])/
+highlight default link ocslPunctuation23a ocslPunctuation
+syntax match ocslOperator24a excludenl /\v%(-\>|[-+*/<>=!×÷≥≤≠−–—‐‑‒―﹣－]\=?)/
+highlight default link ocslOperator24a ocslOperator
+syntax match ocslName25a excludenl /\v%(\K\k*)/
+highlight default link ocslName25a ocslName
+syntax match ocslClock26a excludenl /\v%(%(<|>)%(phase|today|turn)%(<|>)%([ \t]*:)@!)/
+highlight default link ocslClock26a ocslClock
+syntax match ocslFunction27a excludenl /\v%(%(<|>)%(abs|all|any|ceil|chance|clamp|count|dice|draw|first_turn_from|floor|highest|lowest|max|mean|min|months_between|pick|round|sorted|sum)%(<|>)%([ \t]*\()@=)/
+highlight default link ocslFunction27a ocslFunction
+syntax match ocslKeyword28a excludenl /\v%(%(<|>)%(after|and|else|expect|false|for|forget|given|if|in|let|missing|mod|no|none|not|or|original|play|refused|require|return|rolling|say|then|to|true|when|while|with|yes)%(<|>))/
+highlight default link ocslKeyword28a ocslKeyword
+syntax match ocslOperatorWord29a excludenl /\v%(%(<|>)%(and|in|mod|not|or|to)%(<|>))/
+highlight default link ocslOperatorWord29a ocslOperatorWord
+syntax match ocslConstant30a excludenl /\v%(%(<|>)%(false|no|none|true|yes)%(<|>))/
+highlight default link ocslConstant30a ocslConstant
+syntax match ocslKeyword31a excludenl /\v%(%(<|>)%(from)%(<|>)%([ \t]*["“„”])@=)/
+highlight default link ocslKeyword31a ocslKeyword
+syntax match ocslKeyword32a excludenl /\v%(%(<|>)play%(<|>))\ze%([ \t]+)%(%(<|>)%(through)%(<|>))/ nextgroup=ocslKeyword32b
+highlight default link ocslKeyword32a ocslKeyword
+syntax match ocslKeyword32b excludenl /\v%([ \t]+)%(%(<|>)%(through)%(<|>))/ contained
+highlight default link ocslKeyword32b ocslKeyword
+syntax match ocslType33a excludenl /\v%(%(<|>)list%(<|>))\ze%([ \t]+)%(%(<|>)%(of|to)%(<|>))/ nextgroup=ocslKeyword33b
+highlight default link ocslType33a ocslType
+syntax match ocslKeyword33b excludenl /\v%([ \t]+)%(%(<|>)%(of|to)%(<|>))/ contained
+highlight default link ocslKeyword33b ocslKeyword
+syntax match ocslType34a excludenl /\v%(%(<|>)list%(<|>))\ze%([ \t]+)%(%(<|>)%(of|to)%(<|>))%([ \t]+)%(%(<|>)%(bool|date|int|list|number|period|text)%(<|>))/ nextgroup=ocslKeyword34b
+highlight default link ocslType34a ocslType
+syntax match ocslKeyword34b excludenl /\v%([ \t]+)%(%(<|>)%(of|to)%(<|>))\ze%([ \t]+)%(%(<|>)%(bool|date|int|list|number|period|text)%(<|>))/ contained nextgroup=ocslType34c
+highlight default link ocslKeyword34b ocslKeyword
+syntax match ocslType34c excludenl /\v%([ \t]+)%(%(<|>)%(bool|date|int|list|number|period|text)%(<|>))/ contained
+highlight default link ocslType34c ocslType
+syntax match ocslType35a excludenl /\v%(%(<|>)list%(<|>))\ze%([ \t]+)%(%(<|>)%(of|to)%(<|>)%([ \t]+list%(<|>))@=)/ nextgroup=ocslKeyword35b
+highlight default link ocslType35a ocslType
+syntax match ocslKeyword35b excludenl /\v%([ \t]+)%(%(<|>)%(of|to)%(<|>)%([ \t]+list%(<|>))@=)/ contained
+highlight default link ocslKeyword35b ocslKeyword
+syntax match ocslPunctuation36a excludenl /\v%(%(:|-\>|→))\ze%([ \t]*)%(%(<|>)%(bool|date|int|list|number|period|text)%(<|>)%([ \t]*\()@!%([ \t]+of%(<|>))@!)/ nextgroup=ocslType36b
+highlight default link ocslPunctuation36a ocslPunctuation
+syntax match ocslType36b excludenl /\v%([ \t]*)%(%(<|>)%(bool|date|int|list|number|period|text)%(<|>)%([ \t]*\()@!%([ \t]+of%(<|>))@!)/ contained
+highlight default link ocslType36b ocslType
+syntax match ocslPunctuation37a excludenl /\v%(\.)\ze%(\K\k*)/ nextgroup=ocslName37b
+highlight default link ocslPunctuation37a ocslPunctuation
+syntax match ocslName37b excludenl /\v%(\K\k*)/ contained
+highlight default link ocslName37b ocslName
+syntax match ocslNumber38a excludenl /\v%(%(%([0-9]+ ?)?[¼½¾⅐⅑⅒⅓⅔⅕⅖⅗⅘⅙⅚⅛⅜⅝⅞]|[0-9]*\.[0-9]+|[0-9]+))/
+highlight default link ocslNumber38a ocslNumber
+syntax match ocslMeasure39a excludenl /\v%(%(%([0-9]+ ?)?[¼½¾⅐⅑⅒⅓⅔⅕⅖⅗⅘⅙⅚⅛⅜⅝⅞]|[0-9]*\.[0-9]+|[0-9]+)[ \t]*%(from%(<|>)|%(<|>)%([0-9]*)[dD]%([0-9]+|\%)%(!%(\=%(\=)@!)@!)?%([kK]%([hHlL])%([0-9]+))?%(\k)@!|[¼-¾⅐-⅞])@!%(%(<|>)%(after|and|else|expect|false|for|forget|given|if|in|let|missing|mod|no|none|not|or|original|play|refused|require|return|rolling|say|then|to|true|when|while|with|yes)%(<|>))@!\K\k*)/
+highlight default link ocslMeasure39a ocslMeasure
+syntax match ocslDice40a excludenl /\v%(%(<|>)%([0-9]*)[dD]%([0-9]+|\%)%(!%(\=%(\=)@!)@!)?%([kK]%([hHlL])%([0-9]+))?%(\k)@!|%(<|>)[0-9]*[dD]%(\()@=)/
+highlight default link ocslDice40a ocslDice
+syntax match ocslDate41a excludenl /\v%(%(<|>)%([0-9]{4}-[0-9]{2}-[0-9]{2}|[0-9]{1,2}%([sS][tT]|[nN][dD]|[rR][dD]|[tT][hH])?[ \t]+%([jJ][aA][nN]%([uU][aA][rR][yY])?|[fF][eE][bB]%([rR][uU][aA][rR][yY])?|[mM][aA][rR]%([cC][hH])?|[aA][pP][rR]%([iI][lL])?|[mM][aA][yY]|[jJ][uU][nN][eE]?|[jJ][uU][lL][yY]?|[aA][uU][gG]%([uU][sS][tT])?|[sS][eE][pP]%([tT]%([eE][mM][bB][eE][rR])?)?|[oO][cC][tT]%([oO][bB][eE][rR])?|[nN][oO][vV]%([eE][mM][bB][eE][rR])?|[dD][eE][cC]%([eE][mM][bB][eE][rR])?)\.?,?[ \t]+%([0-9]{4}|['’]?[0-9]{2})|%([jJ][aA][nN]%([uU][aA][rR][yY])?|[fF][eE][bB]%([rR][uU][aA][rR][yY])?|[mM][aA][rR]%([cC][hH])?|[aA][pP][rR]%([iI][lL])?|[mM][aA][yY]|[jJ][uU][nN][eE]?|[jJ][uU][lL][yY]?|[aA][uU][gG]%([uU][sS][tT])?|[sS][eE][pP]%([tT]%([eE][mM][bB][eE][rR])?)?|[oO][cC][tT]%([oO][bB][eE][rR])?|[nN][oO][vV]%([eE][mM][bB][eE][rR])?|[dD][eE][cC]%([eE][mM][bB][eE][rR])?)\.?[ \t]+%(%([iI][iI]?,?|[0-9]{1,2}%([sS][tT]|[nN][dD]|[rR][dD]|[tT][hH])?,?)[ \t]+%([0-9]{4}|['’]?[0-9]{2})|[0-9]{1,2}%([sS][tT]|[nN][dD]|[rR][dD]|[tT][hH])?,[0-9]{4}|[0-9]{4}))%(\k)@!)/
+highlight default link ocslDate41a ocslDate
+syntax region ocslText42a matchgroup=ocslText start=/\v%([“„”])/ excludenl end=/$/ matchgroup=ocslText end=/\v["“„”]/ contains=@ocslTextItems
+highlight default link ocslText42a ocslText
+syntax region ocslText43a matchgroup=ocslText start=/\v%(")/ excludenl end=/$/ matchgroup=ocslText end=/\v"/ contains=@ocslTextItems
+highlight default link ocslText43a ocslText
+syntax cluster ocslExpressionItems contains=ocslPunctuation23a,ocslOperator24a,ocslName25a,ocslClock26a,ocslFunction27a,ocslKeyword28a,ocslOperatorWord29a,ocslConstant30a,ocslKeyword31a,ocslKeyword32a,ocslType33a,ocslType34a,ocslType35a,ocslPunctuation36a,ocslPunctuation37a,ocslNumber38a,ocslMeasure39a,ocslDice40a,ocslDate41a,ocslText42a,ocslText43a
+
+" line
+syntax match ocslKeyword44a excludenl /\v%(^[ \t]+)%(%(<|>)%(drop)%(<|>)%([ \t]+%(%(%(<|>)%(after|and|else|expect|false|for|forget|given|if|in|let|missing|mod|no|none|not|or|original|play|refused|require|return|rolling|say|then|to|true|when|while|with|yes)%(<|>))@!\K\k*|["“„”]))@=)/
+highlight default link ocslKeyword44a ocslKeyword
+syntax match ocslKeyword45a excludenl /\v%(^[ \t]+)%(%(<|>)%(columns|roll|rows)%(<|>)%([ \t]+%(%(%(and|or|in|to|mod|rolling)%(<|>))@!%(\k|[(["“„”])|[-+]%(\k|[(])))@=)/
+highlight default link ocslKeyword45a ocslKeyword
+syntax match ocslKeyword46a excludenl /\v%(^[ \t]+)%(%(<|>)%(modifiers|shifts)%(<|>)%([ \t]*%(#|$))@=)/
+highlight default link ocslKeyword46a ocslKeyword
+syntax match ocslLabel47a excludenl /\v%(^[ \t]+)%(\K\k*%([ \t]*:)@=)/
+highlight default link ocslLabel47a ocslLabel
+syntax match ocslDeclaration48a excludenl /\v%(^)%(%(<|>)%(action|amend|ask|calendar|choice|example|measure|modifiers|note|option|record|repeal|replace|roster|rule|ruleset|section|sequence|state|table|trigger|use)%(<|>)%([ \t]+%(%(%(<|>)%(after|and|else|expect|false|for|forget|given|if|in|let|missing|mod|no|none|not|or|original|play|refused|require|return|rolling|say|then|to|true|when|while|with|yes)%(<|>))@!\K\k*|["“„”]))@=)/
+highlight default link ocslDeclaration48a ocslDeclaration
+syntax match ocslDeclaration49a excludenl /\v%(^)%(%(<|>)%(use)%(<|>))\ze%([ \t]+)%(%(%(<|>)%(after|and|else|expect|false|for|forget|given|if|in|let|missing|mod|no|none|not|or|original|play|refused|require|return|rolling|say|then|to|true|when|while|with|yes)%(<|>))@!\K\k*%(\/\k+)*)/ nextgroup=ocslRuleset49b
+highlight default link ocslDeclaration49a ocslDeclaration
+syntax match ocslRuleset49b excludenl /\v%([ \t]+)%(%(%(<|>)%(after|and|else|expect|false|for|forget|given|if|in|let|missing|mod|no|none|not|or|original|play|refused|require|return|rolling|say|then|to|true|when|while|with|yes)%(<|>))@!\K\k*%(\/\k+)*)/ contained
+highlight default link ocslRuleset49b ocslRuleset
+syntax match ocslDeclaration50a excludenl /\v%(^)%(%(%(<|>)%(amend|repeal|replace)%(<|>)[ \t]+)?%(<|>)%(sequence)%(<|>)%([ \t]*%(#|$))@=)/
+highlight default link ocslDeclaration50a ocslDeclaration
+syntax region ocslEmbedded51a matchgroup=ocslDeclaration start=/\v%(^)%(%(%(<|>)%(amend|repeal|replace)%(<|>)[ \t]+)?calendar%([ \t]+%(%(<|>)%(after|and|else|expect|false|for|forget|given|if|in|let|missing|mod|no|none|not|or|original|play|refused|require|return|rolling|say|then|to|true|when|while|with|yes)%(<|>))@!\K\k*)@=)/ excludenl end=/$/ contains=@ocslCalendarItems
+highlight default link ocslEmbedded51a ocslEmbedded
+syntax match ocslDeclaration52a excludenl /\v%(^)%(%(%(<|>)%(amend|repeal|replace)%(<|>)[ \t]+)?%(<|>)%(trigger)%(<|>))\ze%([ \t]+)%(%(%(<|>)%(after|and|else|expect|false|for|forget|given|if|in|let|missing|mod|no|none|not|or|original|play|refused|require|return|rolling|say|then|to|true|when|while|with|yes)%(<|>))@!\K\k*)/ nextgroup=ocslEmbedded52b
+highlight default link ocslDeclaration52a ocslDeclaration
+syntax region ocslEmbedded52b matchgroup=ocslRuleName start=/\v%([ \t]+)%(%(%(<|>)%(after|and|else|expect|false|for|forget|given|if|in|let|missing|mod|no|none|not|or|original|play|refused|require|return|rolling|say|then|to|true|when|while|with|yes)%(<|>))@!\K\k*)/ excludenl end=/$/ matchgroup=ocslKeyword end=/\v%(<|>)%(when)%(<|>)/ contains=@ocslTriggerItems contained
+highlight default link ocslEmbedded52b ocslEmbedded
+syntax match ocslDeclaration53a excludenl /\v%(^)%(%(%(<|>)%(amend|repeal|replace)%(<|>)[ \t]+)?%(<|>)%(action|modifiers|rule|table)%(<|>))\ze%([ \t]+)%(%(%(<|>)%(after|and|else|expect|false|for|forget|given|if|in|let|missing|mod|no|none|not|or|original|play|refused|require|return|rolling|say|then|to|true|when|while|with|yes)%(<|>))@!\K\k*)/ nextgroup=ocslRuleName53b
+highlight default link ocslDeclaration53a ocslDeclaration
+syntax match ocslRuleName53b excludenl /\v%([ \t]+)%(%(%(<|>)%(after|and|else|expect|false|for|forget|given|if|in|let|missing|mod|no|none|not|or|original|play|refused|require|return|rolling|say|then|to|true|when|while|with|yes)%(<|>))@!\K\k*)/ contained
+highlight default link ocslRuleName53b ocslRuleName
+syntax match ocslDeclaration54a excludenl /\v%(^)%(%(%(<|>)%(amend|repeal|replace)%(<|>)[ \t]+)?%(<|>)%(ask|note|option|state)%(<|>))\ze%([ \t]+)%(%(%(<|>)%(after|and|else|expect|false|for|forget|given|if|in|let|missing|mod|no|none|not|or|original|play|refused|require|return|rolling|say|then|to|true|when|while|with|yes)%(<|>))@!\K\k*)/ nextgroup=ocslValueName54b
+highlight default link ocslDeclaration54a ocslDeclaration
+syntax match ocslValueName54b excludenl /\v%([ \t]+)%(%(%(<|>)%(after|and|else|expect|false|for|forget|given|if|in|let|missing|mod|no|none|not|or|original|play|refused|require|return|rolling|say|then|to|true|when|while|with|yes)%(<|>))@!\K\k*)/ contained
+highlight default link ocslValueName54b ocslValueName
+syntax match ocslDeclaration55a excludenl /\v%(^)%(%(%(<|>)%(amend|repeal|replace)%(<|>)[ \t]+)?%(<|>)%(choice|measure|record|roster)%(<|>))\ze%([ \t]+)%(%(%(<|>)%(after|and|else|expect|false|for|forget|given|if|in|let|missing|mod|no|none|not|or|original|play|refused|require|return|rolling|say|then|to|true|when|while|with|yes)%(<|>))@!\K\k*)/ nextgroup=ocslTypeName55b
+highlight default link ocslDeclaration55a ocslDeclaration
+syntax match ocslTypeName55b excludenl /\v%([ \t]+)%(%(%(<|>)%(after|and|else|expect|false|for|forget|given|if|in|let|missing|mod|no|none|not|or|original|play|refused|require|return|rolling|say|then|to|true|when|while|with|yes)%(<|>))@!\K\k*)/ contained
+highlight default link ocslTypeName55b ocslTypeName
+syntax match ocslBar56a excludenl /\v%(^[ \t]*)%(\|)\ze%(%(\\\||[^|])*)/ nextgroup=ocslCell56b
+highlight default link ocslBar56a ocslBar
+syntax region ocslCell56b matchgroup=ocslKey start=/\v%(%(\\\||[^|])*)/ excludenl end=/$/ contains=@ocslCellsItems contained
+highlight default link ocslCell56b ocslCell
+syntax match ocslBar57a excludenl /\v%(^[ \t]*)%(\|)\ze%([ \t]*)%(\|)/ nextgroup=ocslKey57b
+highlight default link ocslBar57a ocslBar
+syntax region ocslKey57b matchgroup=ocslBar start=/\v%([ \t]*)%(\|)/ excludenl end=/$/ contains=@ocslKeysItems contained
+highlight default link ocslKey57b ocslKey
+syntax match ocslBar58a excludenl /\v%(^[ \t]*)%(\|%([ \t]*:?[-–—=]+:?[ \t]*\|)+%([ \t]*%(#|$))@=)/
+highlight default link ocslBar58a ocslBar
+syntax match ocslComment59a excludenl /\v%(#.*)/
+highlight default link ocslComment59a ocslComment
+syntax region ocslDescription60a matchgroup=ocslDescription start=/\v%(^[ \t]*)%(##%(#)@!)/ excludenl end=/$/ contains=@ocslTextItems
+highlight default link ocslDescription60a ocslDescription
+syntax cluster ocslLineItems contains=ocslKeyword44a,ocslKeyword45a,ocslKeyword46a,ocslLabel47a,ocslDeclaration48a,ocslDeclaration49a,ocslDeclaration50a,ocslEmbedded51a,ocslDeclaration52a,ocslDeclaration53a,ocslDeclaration54a,ocslDeclaration55a,ocslBar56a,ocslBar57a,ocslBar58a,ocslComment59a,ocslDescription60a
+
+highlight default link ocslComment Comment
+highlight default link ocslDescription SpecialComment
+highlight default link ocslDeclaration Keyword
+highlight default link ocslKeyword Statement
+highlight default link ocslConstant Boolean
+highlight default link ocslOperatorWord Keyword
+highlight default link ocslOperator Operator
+highlight default link ocslType Type
+highlight default link ocslTypeName Type
+highlight default link ocslRuleName Function
+highlight default link ocslValueName Identifier
+highlight default link ocslRuleset Include
+highlight default link ocslFunction Function
+highlight default link ocslClock Identifier
+highlight default link ocslLabel Label
+highlight default link ocslNumber Number
+highlight default link ocslDice Special
+highlight default link ocslDate PreProc
+highlight default link ocslMeasure Type
+highlight default link ocslText String
+highlight default link ocslEscape SpecialChar
+highlight default link ocslBrace Special
+highlight default link ocslBar Delimiter
+highlight default link ocslKey Identifier
+highlight default link ocslCell String
+
+let b:current_syntax = "ocsl"
