@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 from typing import Literal, Self
 
 from attrs import frozen
@@ -136,7 +137,11 @@ def closest(name: str, known: Iterable[str]) -> str | None:
     import difflib  # Only a mistake pays for the import.
 
     by_lower_case = {candidate.lower(): candidate for candidate in known if candidate != name}
-    matches = difflib.get_close_matches(name.lower()[:100], by_lower_case, n=1, cutoff=0.7)
+    wanted = name.lower()[:100]
+    # difflib is slow, so it sees only the names that share the most pairs of letters.
+    pairs = set(pairwise(f" {wanted} "))
+    likely = sorted(by_lower_case, key=lambda each: len(pairs.symmetric_difference(pairwise(f" {each[:100]} "))))
+    matches = difflib.get_close_matches(wanted, likely[:50], n=1, cutoff=0.7)
     return by_lower_case[matches[0]] if matches else None
 
 

@@ -5,14 +5,15 @@ from operator import itemgetter
 
 from ocsl import ir
 from ocsl.diagnostics import Fault
-from ocsl.values import Value
+from ocsl.operators import size_of
+from ocsl.values import Record, Value
 
 Store = dict[int, Value]
 Evaluator = Callable[[Store], Value]
 
 STEPS = 1 << 40
 """The key under which a store counts the steps taken, so that long lists can add to them."""
-_ITEMS_A_STEP = 20
+_ITEMS_A_STEP = 8
 
 
 def evaluator(expression: ir.Expr) -> Evaluator:
@@ -23,7 +24,16 @@ def evaluator(expression: ir.Expr) -> Evaluator:
 
 
 def list_steps(values: list[Value]) -> int:
-    return sum([len(value) for value in values if type(value) is tuple]) // _ITEMS_A_STEP
+    return sum([_rough_size(value) for value in values]) // _ITEMS_A_STEP
+
+
+def _rough_size(value: Value) -> int:
+    """Only a list of lists or records is worth going through."""
+    if type(value) is Record:
+        return size_of(value)
+    if type(value) is not tuple or not value:
+        return 0
+    return size_of(value) if type(value[0]) in (tuple, Record) or value[0] is None else len(value)
 
 
 def _compile(expression: ir.Expr) -> Evaluator:

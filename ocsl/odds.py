@@ -69,7 +69,10 @@ class Odds:
                     grew, query.span, "Leave out `--exact` for a sampled answer, or ask about less."
                 ) from None
         if found is None:
-            found, samples = self._sampled(block, result, store)
+            try:
+                found, samples = self._sampled(block, result, store)
+            except Fault as fault:
+                raise fault.at(query.span) from None
         outcomes, refused, kept = _conditioned(found, samples)
         ordered = {value: outcomes[value] for value in in_order(outcomes, query.value)}
         half_months = self._program.clock.half_months
@@ -153,14 +156,19 @@ def _conditioned(found: Endings, samples: int | None) -> tuple[dict[Value, Fract
 
 
 def _errors(errors: Mapping[Failure, Fraction], samples: int | None) -> list[Diagnostic]:
-    """One for each place, with its likeliest message."""
+    """One for each place, with its likeliest message. Places that give the same message count as one."""
     by_place: dict[Span | None, list[Failure]] = {}
-    for failure in sorted(errors, key=lambda each: (-errors[each], each.message)):
-        by_place.setdefault(failure.span, []).append(failure)
+    places: dict[str, Span | None] = {}
+    for failure in sorted(errors, key=lambda each: (-errors[each], each.message, each.span.start if each.span else 0)):
+        by_place.setdefault(places.setdefault(failure.message, failure.span), []).append(failure)
     diagnostics = []
     for first, *others in list(by_place.values())[:_MOST_ERRORS]:
         chance = sum((errors[each] for each in (first, *others)), Fraction(0))
-        subject = "This, or the like for other values, happens" if others else "This happens"
+        subject = (
+            "This, or the like for other values, happens"
+            if any(each.message != first.message for each in others)
+            else "This happens"
+        )
         hint = "\n".join(filter(None, [f"{subject} {_how_often(chance, samples)}.", first.hint]))
         diagnostics.append(Diagnostic(first.message, first.span, hint))
     return diagnostics

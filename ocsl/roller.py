@@ -4,9 +4,9 @@ from collections.abc import Callable
 from typing import Any
 
 from ocsl import ir, limits
-from ocsl.analysis import effects, own_slots
+from ocsl.analysis import effects, own_slots, steps_in
 from ocsl.diagnostics import Fault, Refusal
-from ocsl.evaluate import STEPS, Store, evaluator
+from ocsl.evaluate import STEPS, Store, evaluator, list_steps
 from ocsl.machine import Discarded, Machine, Script, WrongDice, endless_cascade, too_deep, too_many_steps
 from ocsl.values import Value
 
@@ -82,7 +82,7 @@ def _sample(statement: ir.Sample) -> Runner:
             store[slot] = machine.roll(chance, values)
         except Fault as fault:
             raise fault.at(statement.span) from None
-        store[STEPS] += values[0] if type(values[0]) is int else 1
+        store[STEPS] += 4 + (2 * values[0] if type(values[0]) is int else 0) + list_steps(values)
 
     return sample
 
@@ -94,12 +94,10 @@ def _call(statement: ir.Call) -> Runner:
     def call(store: Store, machine: Machine) -> None:
         values = [argument(store) for argument in arguments]
         if procedure.code is None:
-            procedure.code = (
-                block_runner(procedure.body),
-                own_slots(procedure) if effects(procedure).recursive else (),
-            )
-        body, own = procedure.code
-        store[STEPS] += 1
+            own = own_slots(procedure) if effects(procedure).recursive else ()
+            procedure.code = block_runner(procedure.body), own, steps_in(procedure.body)
+        body, own, cost = procedure.code
+        store[STEPS] += cost
         if store[STEPS] > limits.STEPS:
             raise too_many_steps(span)
         saved = [(each, store.get(each)) for each in own] if own else None
@@ -143,7 +141,7 @@ def _branch(statement: ir.Branch) -> Runner:
 
 def _for(statement: ir.For) -> Runner:
     slot, items, body = statement.slot, evaluator(statement.items), block_runner(statement.body)
-    cost = 1 + len(statement.body) // 4
+    cost = steps_in(statement.body)
 
     def loop(store: Store, machine: Machine) -> bool:
         for item in items(store):
@@ -160,7 +158,7 @@ def _for(statement: ir.For) -> Runner:
 
 def _repeat(statement: ir.Repeat) -> Runner:
     flag, body = statement.flag, block_runner(statement.body)
-    cost = 2 + sum(1 for _ in ir.walk(statement.body)) // 4
+    cost = steps_in(statement.body)
 
     def repeat(store: Store, machine: Machine) -> bool:
         rounds = 0

@@ -18,6 +18,7 @@ from queue import Empty, SimpleQueue
 from typing import IO, NamedTuple
 
 from ocsl import ir, limits, roller
+from ocsl.analysis import steps_in
 from ocsl.budget import Progress
 from ocsl.diagnostics import Fault, PastLimit, Refusal
 from ocsl.dice import Chance
@@ -27,8 +28,9 @@ from ocsl.machine import Discarded, Machine, Solver
 from ocsl.values import Value
 
 _BATCH = 100
-_FEWEST, _MOST = 1_000, 100_000
-_WORK_WANTED = 3_000_000
+_FEWEST, _MOST = 2_000, 100_000
+_WORK_WANTED = 6_000_000
+_MOST_WORK = 36_000_000
 _WORK_WORTH_SHARING = 300_000
 Tally = Counter[tuple[Value] | Failure]
 
@@ -40,7 +42,7 @@ class Job(NamedTuple):
     seed: int
 
 
-def _batch(job: Job, number: int, size: int, solve: Solver | None = None) -> tuple[Tally, int]:
+def _batch(job: Job, number: int, size: int, solve: Solver | None = None, most: int | None = None) -> tuple[Tally, int]:
     """The endings of one batch, and the steps that it took."""
     generator = random.Random(f"{job.seed}:{number}")
 
@@ -62,13 +64,17 @@ def _batch(job: Job, number: int, size: int, solve: Solver | None = None) -> tup
         except Fault as fault:
             tally[Failure.of(fault)] += 1
         steps += 1 + store[STEPS]
+        if most and steps > most:
+            hint = "Ask about less, or give a small number after `--samples`."
+            raise PastLimit("this is past the limit of work for exact odds, and for sampled ones too", hint=hint)
     return tally, steps
 
 
 def sample(job: Job, count: int | None, solve: Solver, progress: Progress | None) -> Tally:
     """With no `count`, takes as many samples as a few seconds' worth of steps allows."""
     first = min(count or _BATCH, _BATCH)
-    tally, steps = _batch(job, 0, first, solve)
+    tally, steps = _batch(job, 0, first, solve, None if count else _MOST_WORK * _BATCH // _FEWEST)
+    steps += first * steps_in(job.block)
     count = count or max(_FEWEST, min(_MOST, _WORK_WANTED * _BATCH // steps // _FEWEST * _FEWEST))
     waiting: SimpleQueue[tuple[int, int]] = SimpleQueue()
     for number, start in enumerate(range(first, count, _BATCH), 1):

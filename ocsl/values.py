@@ -112,6 +112,7 @@ def show(value: Value, half_months: bool = False) -> str:
 
 def brief(value: Value, half_months: bool = False) -> str:
     """`show`, for a message: text in quotes, and nothing long."""
+    value = value[:100] if isinstance(value, tuple) else value
     text = f'"{value}"' if isinstance(value, str) else show(value, half_months)
     return text if len(text) <= 200 else text[:200] + "..."
 

@@ -3,7 +3,10 @@
 import math
 import operator
 from collections.abc import Callable, Sequence
+from datetime import date
 from functools import partial
+
+from attrs import frozen
 
 from ocsl import dates, operators, types
 from ocsl.check import typed as t
@@ -17,7 +20,7 @@ from ocsl.diagnostics import Fault, counted, listing, unknown
 from ocsl.dice import Draw, Pick, Pool
 from ocsl.syntax import nodes as n
 from ocsl.types import BOOL, INT, NUMBER, Type
-from ocsl.values import Value
+from ocsl.values import Period, Value
 
 _PARAMETERS = {
     **dict.fromkeys(("sum", "count", "any", "all", "sorted", "pick"), ("list",)),
@@ -25,6 +28,7 @@ _PARAMETERS = {
     **dict.fromkeys(("abs", "floor", "ceil", "round"), ("x",)),
     "clamp": ("x", "low", "high"),
     "months_between": ("a", "b"),
+    "first_turn_from": ("day",),
     "dice": ("n", "faces"),
 }
 _SORTING: dict[str, Callable[..., Value]] = {
@@ -120,16 +124,26 @@ def change_record(node: n.Node, record: Definition, old: t.Expr, given: Sequence
 
 def _record(context: Context, node: n.Call, record: Definition) -> t.Expr:
     fields = list(record.fields.values())
-    first, *rest = node.arguments or (None,)
-    if first and not first.name and all(each.name for each in rest if each):
-        before = len(context.findings.problems), len(context.findings.references)
-        old = context.infer(first.value, fields[0].type if fields else None)
-        if types.present(old.type) is record.type:
-            return change_record(node, record, without_none(old), _given(context, node, fields, node.arguments[1:]))
-        if old.type is types.ANYTHING:
-            return old
-        del context.findings.problems[before[0] :], context.findings.references[before[1] :]
-    return make_record(node, record, bind(context, node, fields))
+    if not node.arguments or node.arguments[0].name or not all(each.name for each in node.arguments[1:]):
+        return make_record(node, record, bind(context, node, fields))
+    first = context.infer(node.arguments[0].value, fields[0].type)
+    if types.present(first.type) is record.type:
+        return change_record(node, record, without_none(first), _given(context, node, fields, node.arguments[1:]))
+    if first.type is types.ANYTHING:
+        return first
+    # It is the first field after all, and must not be checked a second time.
+    arguments = (n.Argument(first.span, None, _Checked(first.span, first)), *node.arguments[1:])
+    return make_record(node, record, bind(context, n.Call(node.span, node.name, arguments), fields))
+
+
+@frozen(eq=False, repr=False)
+class _Checked(n.Expr):
+    value: t.Expr
+
+
+@checks(_Checked)
+def _checked(context: Context, node: _Checked, wanted: Type | None) -> t.Expr:
+    return node.value
 
 
 def _built_in(context: Context, node: n.Call, wanted: Type | None) -> t.Expr:
@@ -154,6 +168,13 @@ def _built_in(context: Context, node: n.Call, wanted: Type | None) -> t.Expr:
     if name == "months_between":
         days = [context.expect(each, types.DATE, "each end") for each in (first, *rest)]
         return apply(span, INT, name, dates.months_between, *days)
+    if name == "first_turn_from":
+        calendar = context.program.clock.calendar
+        if calendar is None:
+            raise undeclared(context, n.Name(node.name.span, "today"))
+        return apply(
+            span, types.DATE, name, partial(_first_turn_from, calendar), context.expect(first, types.DATE, "the day")
+        )
     if name == "dice":
         count, faces, face_type = throw(context, first, rest[0])
         return roll(context, span, types.ListOf(face_type), Pool(), count, faces)
@@ -166,8 +187,12 @@ def _built_in(context: Context, node: n.Call, wanted: Type | None) -> t.Expr:
     item_type = types.present(item_type)
     if item_type is not types.TEXT:
         _need_order(name, items, item_type)
-        ordered = types.ListOf(item_type)
+    ordered = types.ListOf(item_type)
     return apply(span, ordered, name, _SORTING[name], *counts, context.fit(items, ordered, "this list"))
+
+
+def _first_turn_from(calendar: dates.Calendar, day: date) -> date:
+    return calendar.turn_in(Period(day, date.max))
 
 
 def _list(context: Context, function: str, node: n.Expr, wanted: Type | None) -> tuple[t.Expr, Type]:

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 from attrs import Factory, define, evolve
 
-from ocsl import types
+from ocsl import limits, types
 from ocsl.check import typed as t
 from ocsl.check.conversion import fit
 from ocsl.check.model import Definition, Layer, Local, Named, Program, Usage
@@ -33,6 +33,14 @@ def checks(kind: type) -> Callable[[Rule], Rule]:
 
 class AlreadyReported(Exception):
     """Stops checking something that depends on an earlier mistake."""
+
+
+class TooManyMistakes(Exception):
+    """Stops checking altogether. Looking for a suggestion is slow, and nobody reads so many messages."""
+
+    def __init__(self, problems: list[Diagnostic]) -> None:
+        notice = Diagnostic(f"stopping here, at the limit of {limits.MISTAKES} mistakes", problems[-1].span)
+        self.problems = [*problems[:-1], notice]
 
 
 @define(eq=False, repr=False)
@@ -81,6 +89,8 @@ class Context:
 
     def report(self, fault: Fault, span: Span | None = None) -> None:
         self.findings.problems.append(fault.at(span).diagnostic)
+        if len(self.findings.problems) > limits.MISTAKES:
+            raise TooManyMistakes(self.findings.problems)
 
     @contextmanager
     def reporting(self, span: Span | None) -> Iterator[None]:

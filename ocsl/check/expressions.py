@@ -1,5 +1,6 @@
 """Literals, text, dice, amounts, lists and `if`."""
 
+import re
 from datetime import date
 from fractions import Fraction
 from functools import partial
@@ -10,6 +11,7 @@ from ocsl.check.arithmetic import TIME_UNITS, measured
 from ocsl.check.context import AlreadyReported, Context, checks
 from ocsl.check.conversion import apply, common_type, without_none
 from ocsl.check.names import could_be_member, undeclared, wanted_choice
+from ocsl.dates import MONTH_PATTERN
 from ocsl.diagnostics import Fault, counted
 from ocsl.dice import Chance, faces_of
 from ocsl.source import Span
@@ -139,6 +141,10 @@ def _not_a_unit(context: Context, node: n.Amount, unit: n.Name) -> Exception:
         return Fault(
             f"`{node.span.text}` can only be added to a date or taken from one", hint="Write `today + 2 months`."
         )
+    if unit.text.lower() in ("dice", "die"):
+        return Fault("dice are written as in `2d6`", node.span)
+    if re.fullmatch(MONTH_PATTERN, unit.text, re.IGNORECASE):
+        return Fault(f"`{node.span.text}` needs a year", node.span, "Write it as in `12 Feb 1941`.")
     for roster in program.of_kind("roster", "choice"):
         if isinstance(roster.type, types.Choice) and (member := roster.type.find(node.span.text)):
             spelled = f'{roster.name}["{member.name}"]'

@@ -15,7 +15,7 @@ from ocsl.values import Member
 
 FUNCTIONS = (
     *("min", "max", "sum", "count", "any", "all", "sorted", "highest", "lowest", "abs", "floor", "ceil", "round"),
-    *("clamp", "months_between", "dice", "pick", "draw", "chance", "mean"),
+    *("clamp", "months_between", "first_turn_from", "dice", "pick", "draw", "chance", "mean"),
 )
 CALLABLE = ("rule", "table", "modifiers", "ask", "note")
 
@@ -49,13 +49,16 @@ def undeclared(context: Context, name: n.Name, among: list[str] | None = None, w
             return Fault("these rules have no `sequence`, so there is no `phase`", name.span)
         if text in ("today", "phase"):
             return AlreadyReported()
+        if text.lower() in ("end", "endif") and name.span.before.isspace():
+            return Fault(f"OCSL has no `{text}`", name.span, "Leave it out: a block ends where its indentation does.")
         if text in FUNCTIONS:
             return Fault(f"`{text}` is a function: write `{text}(...)`", name.span)
         if text in program.units:
             return Fault(f"`{text}` is a unit, so it needs a number, as in `1 {text}`", name.span)
         among = [*context.names, *program.definitions, *clock_names(program), *program.members, *program.phases]
         among += [*FUNCTIONS, "yes", "no", "none", "true", "false"]
-    return unknown(f"`{text}` is not {what}", text, among, name.span)
+    hint = "Braces hold a name or a calculation; for the marks themselves, write `{{` and `}}`."
+    return unknown(f"`{text}` is not {what}", text, among, name.span, hint if name.span.before.endswith("{") else None)
 
 
 def declared(context: Context, name: n.Name, kinds: tuple[str, ...], what: str) -> Definition:

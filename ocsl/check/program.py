@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 
-from ocsl import types
+from ocsl import limits, types
 from ocsl.check import clock, effects, queries, rosters  # noqa: F401  (queries registers its rules)
 from ocsl.check import typed as t
 from ocsl.check.bodies import check_body, check_defaults
-from ocsl.check.context import AlreadyReported, Context, Findings, mistaken
+from ocsl.check.context import AlreadyReported, Context, Findings, TooManyMistakes, mistaken
 from ocsl.check.model import Definition, Example, Layer, Local, Origin, Program, StateSlot, Usage
 from ocsl.check.names import CALLABLE, FUNCTIONS, a_kind, undeclared
 from ocsl.check.type_names import resolve_type
-from ocsl.diagnostics import Error, Fault, in_reading_order
+from ocsl.diagnostics import Error, Fault, PastLimit, in_reading_order
 from ocsl.loading import Loaded
 from ocsl.source import Span
 from ocsl.syntax import nodes as n
@@ -20,7 +20,11 @@ from ocsl.types import Type
 def check_program(loaded: Loaded) -> Program:
     """The typed program, with every mistake in `problems`."""
     program = Program(loaded, *clock.new_clock(), problems=list(loaded.problems))
-    _Checker(program).run()
+    try:
+        if len(program.problems) < limits.MISTAKES:
+            _Checker(program).run()
+    except TooManyMistakes as stop:
+        program.problems = [*program.problems[: limits.MISTAKES], *stop.problems]
     program.problems = in_reading_order(program.problems)
     return program
 
@@ -28,7 +32,10 @@ def check_program(loaded: Loaded) -> Program:
 def check_line(program: Program, line: n.Block, names: dict[str, Local]) -> tuple[t.Block, dict[str, Local], Usage]:
     """A player's statements and queries, the `let` names in view after them, and what they mention."""
     context = Context(program, Findings([], []), lambda definition, _: definition.type, "player", dict(names))
-    checked = context.settled(line.statements)
+    try:
+        checked = context.settled(line.statements)
+    except TooManyMistakes as stop:
+        raise Error(*stop.problems) from None
     effects.check_restrictions(context.findings)
     if context.findings.problems:
         raise Error(*in_reading_order(context.findings.problems))
@@ -128,6 +135,8 @@ class _Checker:
                 else None
             )
             raise Fault(f"`{target.name}` is {a_kind(target)}, but this line says `{node.kind}`", node.name.span, hint)
+        if len(target.layers) > limits.AMENDMENTS:
+            raise PastLimit(f"`{target.name}` is past the limit of {limits.AMENDMENTS} amendments", node.name.span)
         target.layers.append(Layer(origin, node.verb, node.body))
         self._program.references.append((node.name.span, target))
 

@@ -18,8 +18,9 @@ def absorb(start: Mass, step: Step, endless: Callable[[Any], object], budget: Bu
     moves: dict[Any, tuple[Weights, Weights, int]] = {}
 
     def successors(state: Any) -> Weights:
-        budget.spend(12)
+        budget.spend(20)
         moves[state] = step(state)
+        budget.spend(len(moves[state][0]))
         return moves[state][0]
 
     try:

@@ -11,7 +11,7 @@ from functools import partial
 from typing import Any
 
 from ocsl import ir, operators, roller
-from ocsl.analysis import LOOPS, OPAQUE, PARTS, ROLLS, SCOPES, Effects, block_summary, effects, summary
+from ocsl.analysis import PARTS, SCOPES, Effects, block_summary, effects, summary
 from ocsl.budget import Budget
 from ocsl.diagnostics import Fault, Refusal
 from ocsl.evaluate import STEPS, Store, list_steps
@@ -24,6 +24,20 @@ _LONGEST_UNROLLED = 2_000
 _MOST_ROUNDS_UNROLLED = 64
 _WIDEST_MEMO = 300
 Out = list[ir.Statement]
+
+
+class _KnownSoFar(dict[int, Value]):
+    """A scratch store that fetches what is known as it is read."""
+
+    def __init__(self, known: Store, inputs: Store) -> None:
+        super().__init__(inputs)
+        self._known = known
+
+    def __missing__(self, slot: int) -> Value:
+        value = self._known.get(slot, UNKNOWN)
+        if value is UNKNOWN:
+            raise NeedsDice
+        return value
 
 
 class _Inlined:
@@ -253,36 +267,30 @@ class Specialiser:
             for slot in lost:
                 self._learn(slot, UNKNOWN)
 
-    def _run_now(self, statement: ir.Statement, out: Out) -> bool | None:
-        """Runs a statement whose inputs are all known; gives None if it turns out to need dice."""
-        facts = summary(statement)
-        store = {
-            slot: self._known.get(slot, UNKNOWN)
-            for slot in facts.uses | facts.writes
-            if slot >= 0 or slot in facts.uses
-        }
-        if any(value is UNKNOWN and (slot >= 0 or slot not in facts.writes) for slot, value in store.items()):
-            return None
+    def _run_now(self, statement: ir.Statement, inputs: Store | None = None) -> Store | Fault | None:
+        """Runs a statement as the roller would. Gives None if that turns out to need dice, or their results."""
+        store = _KnownSoFar(self._known, inputs or {})
         try:
             roller.run((statement,), store, Machine(never_rolls, self._solve))
         except NeedsDice:
             return None
-        except Refusal as refusal:
-            return self._fail(ir.Fail("refusal", ir.BLANK, refusal.span), out)
         except Fault as fault:
-            if type(statement) is not ir.Call:
-                return None
-            return self._store(statement.slot, ir.Op(partial(operators.stop, fault), ()), out)
+            return fault
         finally:
-            self._budget.spend(min(store[STEPS], 100_000))
-        for slot in sorted(facts.writes & store.keys()):
-            if store[slot] is not UNKNOWN:
-                self._store(slot, ir.Const(store[slot]), out)
-        return True
+            self._budget.spend(store.pop(STEPS))
+        return store
 
     def _opaque(self, statement: ir.Statement, out: Out) -> bool:
-        passes = self._run_now(statement, out)
-        return self._unknown(statement, out) if passes is None else passes
+        # These copy the store, so they must find all that they read in it from the start.
+        facts = summary(statement)
+        inputs = {slot: self._known.get(slot, UNKNOWN) for slot in facts.uses}
+        certain = all(value is not UNKNOWN for value in inputs.values())
+        store = self._run_now(statement, inputs) if certain else None
+        if not isinstance(store, dict):
+            return self._unknown(statement, out)
+        for slot in sorted(facts.writes & store.keys()):
+            self._store(slot, ir.Const(store[slot]), out)
+        return True
 
     # Calls
 
@@ -290,40 +298,41 @@ class Specialiser:
         procedure, known = statement.procedure, self._known
         facts = effects(procedure)
         arguments = [self._value(each) for each in statement.arguments]
-        certain = all(type(each) is ir.Const for each in arguments)
-        if certain and facts.flags & LOOPS and not facts.flags & (ROLLS | OPAQUE) and not facts.writes:
-            passes = self._run_now(ir.Call(statement.slot, procedure, tuple(arguments), statement.span), out)
-            if passes is not None:
-                return passes
+        values = [each.value if type(each) is ir.Const else UNKNOWN for each in arguments]
         if facts.recursive:
             for slot in facts.writes:
                 self._learn(slot, UNKNOWN)
-        values = [each.value if type(each) is ir.Const and not facts.recursive else UNKNOWN for each in arguments]
-        key = None
-        if facts.recursive or len(facts.touches) <= _WIDEST_MEMO or not arguments:
-            key = (procedure, *values, *[known[slot] for slot in facts.touches])
+        narrow = len(facts.touches) <= _WIDEST_MEMO or not arguments
+        key = (procedure, *values, *[known[slot] for slot in facts.touches]) if narrow else None
         inlined = self._memo.get(key) if key else None
         if inlined is None:
-            inlined = (
-                self._recursive(procedure, key) if key and facts.recursive else self._specialised(procedure, values)
+            inlined = self._worked_out(statement, arguments) or (
+                self._recursive(procedure) if facts.recursive else self._specialised(procedure, values)
             )
             if key:
                 self._memo[key] = inlined
-        unknown = [
-            pair
-            for pair, value in zip(zip(procedure.parameters, arguments, strict=True), values, strict=True)
-            if value is UNKNOWN
-        ]
+        passed = [pair for pair in zip(procedure.parameters, arguments, strict=True) if type(pair[1]) is not ir.Const]
         if inlined.procedure:
-            self._unknown(
-                ir.Call(statement.slot, inlined.procedure, tuple([each for _, each in unknown]), statement.span), out
-            )
+            given = arguments if facts.recursive else [argument for _, argument in passed]
+            self._unknown(ir.Call(statement.slot, inlined.procedure, tuple(given), statement.span), out)
             return inlined.returns
-        out += [ir.Set(slot, argument) for slot, argument in unknown]
+        out += [ir.Set(slot, argument) for slot, argument in passed]
         out += inlined.body
         for slot, value in inlined.changes.items():
             self._learn(slot, value)
         return inlined.returns and self._store(statement.slot, self._value(ir.Load(procedure.result)), out)
+
+    def _worked_out(self, statement: ir.Call, arguments: list[ir.Expr]) -> _Inlined | None:
+        """Most calls of rules need nothing uncertain, and running one is far quicker than specialising it."""
+        procedure, result = statement.procedure, statement.procedure.result
+        if effects(procedure).writes or any(type(each) is not ir.Const for each in arguments):
+            return None
+        ending = self._run_now(ir.Call(result, procedure, tuple(arguments), statement.span))
+        if isinstance(ending, Refusal):
+            return _Inlined((ir.Fail("refusal", ir.BLANK, ending.span),), {}, False)
+        if isinstance(ending, Fault):
+            return _Inlined((ir.Set(result, ir.Op(partial(operators.stop, ending), ())),), {result: UNKNOWN}, True)
+        return None if ending is None else _Inlined((), {result: ending[result]}, True)
 
     def _body_of(self, procedure: ir.Procedure, values: list[Value]) -> tuple[ir.Block, Store, bool, bool]:
         """What is left of the body, what it changes, whether it comes back, and whether it may leave early."""
@@ -366,15 +375,18 @@ class Specialiser:
         )
         return _Inlined((), {}, returns, left)
 
-    def _recursive(self, procedure: ir.Procedure, key: tuple[object, ...]) -> _Inlined:
+    def _recursive(self, procedure: ir.Procedure) -> _Inlined:
+        """Specialised to the state alone, and noted before its body is, since the body calls it."""
         facts = effects(procedure)
-        left = ir.Procedure(procedure.parameters, procedure.result, lambda: sliced, procedure.frame)
-        unknown = frozenset(slot for slot in facts.reads if self._known[slot] is UNKNOWN)
-        left.effects = Effects(unknown, facts.writes, facts.flags, True)
-        inlined = self._memo[key] = _Inlined((), {}, True, left)
-        body = self._body_of(procedure, [UNKNOWN] * len(procedure.parameters))[0]
-        sliced = self._slicer.slice(body, facts.writes | {procedure.result})
-        return inlined
+        key = ("any arguments", procedure, *[self._known[slot] for slot in facts.touches])
+        if key not in self._memo:
+            left = ir.Procedure(procedure.parameters, procedure.result, lambda: sliced, procedure.frame)
+            unknown = frozenset(slot for slot in facts.reads if self._known[slot] is UNKNOWN)
+            left.effects = Effects(unknown, facts.writes, facts.flags, True)
+            self._memo[key] = _Inlined((), {}, True, left)
+            body = self._body_of(procedure, [UNKNOWN] * len(procedure.parameters))[0]
+            sliced = self._slicer.slice(body, facts.writes | {procedure.result})
+        return self._memo[key]
 
 
 def _cannot_fail(expression: ir.Expr) -> bool:

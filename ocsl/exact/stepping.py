@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Sequence
 
-from ocsl.budget import Budget
+from ocsl.budget import Budget, OverBudget
 from ocsl.check.model import fresh_slot
 from ocsl.exact.belief import Belief, Column, Fate
 from ocsl.exact.cells import Cell, Cells, blend
@@ -33,6 +33,7 @@ class _Kernel(dict[tuple[Cell, ...], Fate]):
         mass = self._by_state.get(state)
         if mass is None:
             mass = self._run(state + self._extra).reduced()
+            self._budget.spend(15 + 3 * len(mass.weights) + len(state))
             mass = self._by_state[state] = self._masses.setdefault(frozenset(mass.weights.items()), mass)
         return mass
 
@@ -87,7 +88,11 @@ class Stepper:
             if not belief.weights:
                 return
             if isinstance(step, Step):
-                self._step(step)
+                try:
+                    self._step(step)
+                except OverBudget as over:
+                    over.grew += [slot for group in (*step.changed, *step.reads) for slot in group.slots]
+                    raise
                 continue
             while any((True,) in self._cells.mass(cell).weights for cell in set(belief.column(step.going))):
                 self.run(step.steps)

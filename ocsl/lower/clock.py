@@ -167,7 +167,7 @@ class ClockLowering:
             self._stop_if(code, code.call(one_round, goal))
         with code.nested() as body:
             code.set(loop.name.slot, ir.Load(item))
-            code.set(loop.waiting, op(_rest, ir.Load(loop.waiting)))
+            code.set(loop.waiting, ir.Op(_rest, (ir.Load(loop.waiting),), heavy=True))
             code.set(cursor, ir.Const(loop.entered))
             self._stop_if(code, code.call(one_round, goal))
         code.emit(ir.For(item, ir.Load(loop.waiting), tuple(body), loop.items.span))

@@ -14,6 +14,7 @@ from ocsl.trace import Citation
 from ocsl.values import Value
 
 _member_index = operator.attrgetter("index")
+_BULKY = (types.ListOf, types.RecordType)
 _ORDERLESS = ("sum", "count", "any", "all", "min", "max")
 
 
@@ -181,8 +182,8 @@ class Code:
                 return ir.Load(expression.variable.slot)
             case t.Apply():
                 operands = (expression, *expression.arguments)
-                heavy = expression.name != "item" and any(
-                    isinstance(types.present(each.type), types.ListOf) for each in operands
+                heavy = expression.name not in ("item", "field") and any(
+                    isinstance(types.present(each.type), _BULKY) for each in operands
                 )
                 return ir.Op(expression.function, self.values(expression.arguments), expression.span, heavy)
             case t.FieldRead():

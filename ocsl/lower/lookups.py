@@ -37,7 +37,7 @@ class Lookup:
 
     def label(self, position: int) -> str:
         keys = self.matcher.rows[position]
-        return "else" if keys[0].is_else else ", ".join(key.text for key in keys)
+        return "else" if keys[0].is_else else " | ".join(key.text for key in keys)
 
 
 def shifted(count: int, column: int, shift: int) -> int:

@@ -60,6 +60,7 @@ class Lowering(Definitions):
     def query(self, query: t.Query, rolling: t.Scripted | None = None) -> tuple[ir.Block, int]:
         """The instructions, which are to run on a copy of the game, and the slot of their result."""
         code, result = _Player(self), fresh_slot()
+        self.names[result] = query.value.span.text[:60]
         with code.nested() as body:
             if query.settings:
                 code.give(query.settings)
