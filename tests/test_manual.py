@@ -1,0 +1,97 @@
+"""Runs the code blocks of the README and the manual, a page at a time, in a scratch folder.
+
+| fence | what happens |
+|---|---|
+| any language with `title="name"` | is saved under that name for the blocks below it |
+| `ocsl` | must pass `ocsl check --strict` and `ocsl test`, unless the fence says `broken` |
+| `console` | each `$ ` line is run, and what it prints must be the lines beneath it |
+| `repl rules="dak" seed="1"` | is typed into the REPL, and must come out as written |
+| `python` | is run, as a doctest if it has `>>>` |
+
+In expected output, a line of `...` stands for any lines. Blocks in `sh` and in editors' own languages
+set up a reader's machine, so they are not run.
+"""
+
+import doctest
+import io
+import re
+import shlex
+from contextlib import redirect_stderr, redirect_stdout
+from pathlib import Path
+
+import pytest
+from transcripts import replay
+
+from ocsl.cli.main import main
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+FENCE = re.compile(r"^(`{3,})(\w*)([^\n]*)\n(.*?)^\1$", re.MULTILINE | re.DOTALL)
+NOT_RUN = {"sh", "vim", "lua", "json", "toml", "yaml", "lisp", "xml"}
+
+
+def ocsl(*words):
+    printed = io.StringIO()
+    with redirect_stdout(printed), redirect_stderr(printed):
+        try:
+            status = main(list(words))
+        except SystemExit as stop:
+            status = stop.code
+    return status, printed.getvalue()
+
+
+def assert_same(expected, actual):
+    wanted, got = ([line.rstrip() for line in text.strip().split("\n")] for text in (expected, actual))
+    pattern = "".join(r"(?:.*\n)*?" if line.strip() == "..." else re.escape(line) + r"\n" for line in wanted)
+    if not re.fullmatch(pattern, "\n".join(got) + "\n"):
+        assert "\n".join(got) == "\n".join(wanted)
+
+
+def run_console(text):
+    for command, expected in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", text, re.MULTILINE):
+        words = shlex.split(command.removeprefix("python dev.py "), comments=True)
+        words, target = (words[:-2], words[-1]) if words[-2:-1] == [">"] else (words, None)
+        assert words[0] in ("ocsl", "cat"), f"the manual's tests cannot run `{command}`"
+        printed = Path(words[1]).read_text(encoding="utf-8") if words[0] == "cat" else ocsl(*words[1:])[1]
+        if target:
+            Path(target).write_text(printed, encoding="utf-8")
+        assert_same(expected, "" if target else printed)
+
+
+def run_python(text, names):
+    if ">>>" not in text:
+        exec(text, names)
+        return
+    test = doctest.DocTestParser().get_doctest(text, names, "manual", None, 0)
+    assert doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(test, clear_globs=False).failed == 0
+    names.update(test.globs)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.relative_to(ROOT).as_posix())
+def test_page_runs_as_printed(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    names = {}
+    for _, language, info, text in FENCE.findall(page.read_text(encoding="utf-8")):
+        options = dict(re.findall(r'(\w+)="([^"]*)"', info))
+        file = Path(options.get("title", "block.ocsl"))
+        if "title" in options or language == "ocsl":
+            file.parent.mkdir(parents=True, exist_ok=True)
+            file.write_text(text, encoding="utf-8")
+        if language == "ocsl":
+            results = [ocsl("check", "--strict", str(file)), ocsl("test", str(file))]
+            assert any(status for status, _ in results) == ("broken" in info.split()), results
+        elif language == "console":
+            run_console(text)
+        elif language == "repl":
+            assert_same(text, replay(text, options))
+        elif language == "python":
+            run_python(text, names)
+        else:
+            assert "title" in options or language in NOT_RUN, f"nothing checks this block:\n{text}"
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.relative_to(ROOT).as_posix())
+def test_links_lead_somewhere(page):
+    prose = re.sub(r"`[^`\n]*`", "", FENCE.sub("", page.read_text(encoding="utf-8")))
+    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", prose)
+    assert [target for target in targets if not (page.parent / target).exists()] == []
