@@ -87,14 +87,16 @@ def sample(job: Job, count: int | None, solve: Solver, progress: Progress | None
         while (done := tally.total()) < count:
             if progress:
                 progress("Sampling", done, count)
-            try:
-                tally.update(finished.get_nowait())
-            except Empty:
-                try:
-                    tally.update(_batch(job, *waiting.get_nowait(), solve)[0])
-                except Empty:
-                    tally.update(finished.get())
+            batch = _next_batch(waiting) if finished.empty() else None
+            tally.update(_batch(job, *batch, solve)[0] if batch else finished.get())
     return tally
+
+
+def _next_batch(waiting: SimpleQueue[tuple[int, int]]) -> tuple[int, int] | None:
+    try:
+        return waiting.get_nowait()
+    except Empty:
+        return None
 
 
 def _cores() -> int:
