@@ -25,9 +25,10 @@ LINKS = {
     "label": "Label",
     "name": None,
     "number": "Number",
+    # Neovim's own colour scheme leaves constants and types plain, so these borrow groups that it colours.
     "dice": "Special",
-    "date": "PreProc",
-    "measure": "Type",
+    "date": "Identifier",
+    "measure": "Function",
     "text": "String",
     "escape": "SpecialChar",
     "brace": "Special",

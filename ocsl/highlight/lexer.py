@@ -59,7 +59,8 @@ class OcslLexer(RegexLexer):
         def rule(pattern: Match | Region) -> tuple[Any, ...]:
             parts = pattern.parts if isinstance(pattern, Match) else pattern.begin
             regex = "".join(f"({text})" for text, _ in parts)
-            action = bygroups(*(TOKEN_TYPES[style] if style else Whitespace for _, style in parts))
+            kinds = [TOKEN_TYPES[style] if style else Whitespace for _, style in parts]
+            action = bygroups(*kinds)  # type: ignore[no-untyped-call]
             return (regex, action) if isinstance(pattern, Match) else (regex, action, state_of(pattern))
 
         def state_of(region: Region) -> str:

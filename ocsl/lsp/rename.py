@@ -11,6 +11,7 @@ from pathlib import Path
 
 from lsprotocol import types as lsp
 
+from ocsl.check import typed as t
 from ocsl.check.model import Named, Program
 from ocsl.diagnostics import Diagnostic, Fault
 from ocsl.files import read_bytes
@@ -18,7 +19,7 @@ from ocsl.lsp.documents import Document, document_of, range_of
 from ocsl.lsp.project import Project, documents_in, is_bundled, top_document
 from ocsl.lsp.symbols import Mention, Symbol, mention_at, mentions_in, symbol_of
 from ocsl.source import Span, composed
-from ocsl.syntax.lexer import DICE_PATTERN, NAME_PATTERN, RESERVED
+from ocsl.syntax.lexer import DICE_PATTERN, NAME_PATTERN, OPENING_QUOTES, RESERVED
 from ocsl.values import loose
 
 _SPACED_NAME = r"\w[\w .'’/&-]*"
@@ -43,6 +44,8 @@ def rename(project: Project, program: Program, offset: int, new_name: str) -> ls
     _refuse_unusable(named, name)
     symbol = symbol_of(project, program, named)
     programs = _sound_programs(symbol, named)
+    if named.kind == "member":
+        _refuse_name_as_text(symbol, named.name)
     changes: dict[str, dict[Span, str]] = {}
     for span, _ in symbol.mentions:
         changes.setdefault(document_of(span).uri, {})[span] = _spelled_like(span.text, named.name, name)
@@ -85,6 +88,19 @@ def _sound_programs(symbol: Symbol, named: Named) -> list[Program]:
         if any(loose(named.name) in loose(each.text) for each in unsearched):
             _refuse_errors(program)
     return sound
+
+
+def _refuse_name_as_text(symbol: Symbol, name: str) -> None:
+    """`fort.name == "west"` would still check after the renaming, and would quietly never hold again."""
+    for program in symbol.programs:
+        bodies = [layer.body for each in program.definitions.values() for layer in each.layers]
+        conditions = [layer.when for each in program.definitions.values() for layer in each.layers]
+        conditions += [each.condition for each in program.definitions.values()]
+        examples = tuple(example.body for example in program.examples)
+        quoted = [node for node in t.walk((*bodies, *conditions)) if node.span.text[:1] in OPENING_QUOTES]
+        for node in [*quoted, *t.walk(examples)]:
+            if isinstance(node, t.Constant) and name in (node.value if type(node.value) is tuple else [node.value]):
+                raise Fault(f"`{name}` also stands as text at {node.span}, which may mean this member: change it first")
 
 
 def _spelled_like(written: str, old: str, new: str) -> str:

@@ -11,7 +11,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
 
 from lsprotocol import types as lsp
-from pygls.capabilities import get_capability
 from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 
@@ -87,7 +86,8 @@ def serve() -> None:
 
 @server.feature(lsp.INITIALIZED)
 def _initialized(params: lsp.InitializedParams) -> None:
-    if get_capability(server.client_capabilities, "workspace.did_change_watched_files.dynamic_registration"):
+    workspace = server.client_capabilities.workspace
+    if workspace and workspace.did_change_watched_files and workspace.did_change_watched_files.dynamic_registration:
         pattern = "**/*.{" + ",".join(suffix[1:] for suffix in (SUFFIX, *SUFFIXES)) + "}"
         options = lsp.DidChangeWatchedFilesRegistrationOptions([lsp.FileSystemWatcher(pattern)])
         watch = lsp.Registration("rule files", lsp.WORKSPACE_DID_CHANGE_WATCHED_FILES, options)

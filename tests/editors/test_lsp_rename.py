@@ -103,6 +103,8 @@ def test_a_phase_is_renamed_in_an_amended_sequence_too(editor, write):
         ("rule a = 1\nrule f(‸n: int) = a + n", "a", "already means something"),
         ("choice C = ‸a, b\nrule r = a", "a b", "would not work"),
         ("rule ‸a = 1\nrule b = (a +", "c", "mend it first"),
+        ('choice C = ‸a, b\nrule r(c: C) = c.name == "a"', "z", "also stands as text"),
+        ('choice C = ‸a, b\nchoice D = a\nexample "E"\n  expect pick(C) == C.a rolling a', "z", "also stands as text"),
         ("rule a = ‸turn", "round_number", "built in"),
         ("rule a = ‸1", "b", "no declared name"),
         ("use ocs\nrule a(s: ‸Supply) = s", "Stores", "bundled"),

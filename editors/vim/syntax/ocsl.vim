@@ -194,8 +194,8 @@ highlight default link ocslClock Identifier
 highlight default link ocslLabel Label
 highlight default link ocslNumber Number
 highlight default link ocslDice Special
-highlight default link ocslDate PreProc
-highlight default link ocslMeasure Type
+highlight default link ocslDate Identifier
+highlight default link ocslMeasure Function
 highlight default link ocslText String
 highlight default link ocslEscape SpecialChar
 highlight default link ocslBrace Special
