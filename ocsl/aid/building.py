@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from itertools import groupby
 
+from attrs import evolve
+
 from ocsl import types
 from ocsl.aid.charts import mark
 from ocsl.aid.document import (
@@ -47,11 +49,12 @@ class _Builder:
     def aid(self) -> Aid:
         program = self._program
         front = [each for each in (self._sequence(), self._options(), self._gaps()) if each.blocks]
-        chapters = []
+        chapters: list[Chapter] = []
         for title, found in groupby(self._outline, lambda section: section.file.title):
             sections = _merged([self._section(each) for each in found])
             about = described(reading.title_description(program, title)) if title != program.title else []
-            chapters += [Chapter(title, tuple(about), tuple(sections))] if sections else []
+            # The rules that were asked for come first, and what they build on follows.
+            chapters = [Chapter(title, tuple(about), tuple(sections)), *chapters] if sections else chapters
         others = [each for each in dict.fromkeys(file.title for file in program.loaded.files) if each != program.title]
         if [each.title for each in chapters] == [program.title]:
             chapters = [Chapter("", (), chapters[0].sections)]
@@ -134,15 +137,11 @@ class _Builder:
 
 
 def _merged(sections: list[Section]) -> list[Section]:
-    """What stands above a file's first section must not seem to belong to the last one of the file before."""
-    kept: list[Section] = []
+    """Files that share a section share its heading, at its last place. What has no section comes first."""
+    merged: dict[str, Section] = {}
     for section in sections:
-        if not section.items and not section.blocks:
-            continue
-        if not section.title and kept:
-            section = Section("", "General" if kept[-1].title else "", section.blocks, section.items)
-        if kept and kept[-1].heading == section.heading and not section.blocks:
-            kept[-1] = Section(section.number, section.title, kept[-1].blocks, (*kept[-1].items, *section.items))
-        else:
-            kept.append(section)
-    return kept
+        earlier = merged.pop(section.heading, Section("", ""))
+        merged[section.heading] = evolve(
+            section, blocks=earlier.blocks + section.blocks, items=earlier.items + section.items
+        )
+    return sorted((each for each in merged.values() if each.items or each.blocks), key=lambda each: bool(each.heading))

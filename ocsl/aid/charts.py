@@ -4,7 +4,7 @@ from fractions import Fraction
 
 from ocsl import types
 from ocsl.aid.chances import row_chances, unmodified_roll
-from ocsl.aid.document import Block, Paragraph, Run, Table, Words, joined, prose, words
+from ocsl.aid.document import Block, Paragraph, Run, Table, Words, capitalised, joined, prose, words
 from ocsl.aid.phrases import Phrases, spaced, titled
 from ocsl.aid.steps import sentence
 from ocsl.chances import percent
@@ -62,7 +62,10 @@ class Charts:
         sheet = self._entry.sheets[0]
         headings = [words(titled(part.label), mark(self._entry, part.versions[0].layer)) for part in self._entry.lines]
         rows = [
-            (words(spaced(row.name), mark(self._entry, row.added_by or sheet.layer)), *self._cells(sheet, row))
+            (
+                words(capitalised(words(spaced(row.name))), mark(self._entry, row.added_by or sheet.layer)),
+                *self._cells(sheet, row),
+            )
             for row in sheet.rows
         ]
         fields = self._definition.fields.values()
@@ -134,8 +137,11 @@ class Charts:
         return Table((*headings, words("Chance")), tuple(rows), len(keys), banner, chances=True)
 
     def _key(self, text: str) -> str:
-        members = self._rules.program.members
-        return spaced(text) if all(piece.strip() in members for piece in text.split(",")) else text
+        if text == "else":
+            return "any other"
+        pieces = [piece.strip() for piece in text.split(",")]
+        named = all(piece in self._rules.program.members for piece in pieces)
+        return ", ".join(map(spaced, pieces)) if named else unquoted(text)
 
     def _cells(self, sheet: Sheet, row: Row) -> list[Words]:
         return [self.cell(sheet, row, cell) for cell in row.cells]
@@ -181,8 +187,7 @@ class Charts:
 
 
 def _heading(text: Words) -> Words:
-    plain = "".join(run.text for run in text)
-    return words(plain[:1].upper() + plain[1:])
+    return capitalised(words("".join(run.text for run in text)))
 
 
 def _chance(chance: Fraction | None) -> Words:

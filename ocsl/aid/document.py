@@ -1,10 +1,10 @@
 """A player aid before it has a format. All text in it is plain, and each writer escapes it in its own way."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple, TypeAlias
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 
 class Run(NamedTuple):
@@ -77,6 +77,25 @@ class Table:
     """Whether the last column holds each row's chance."""
     role: str = "results"
     """Or `modifiers` or `list`, which have no grid."""
+
+    def within(self, room: int, widths: Sequence[int]) -> "list[Table]":
+        """Results that are too wide go on in a further table, which repeats the keys."""
+        keys = list(range(self.keys))
+        groups = [keys]
+        for at in range(self.keys, len(widths)):
+            fits = self.role != "results" or sum(widths[each] for each in (*groups[-1], at)) <= room
+            if not fits and groups[-1] != keys and not (self.chances and at == len(widths) - 1):
+                groups.append(keys)
+            groups[-1] = [*groups[-1], at]
+        return [
+            evolve(
+                self,
+                headings=tuple(self.headings[at] for at in group),
+                rows=tuple(tuple(row[at] for at in group) for row in self.rows),
+                chances=self.chances and group is groups[-1],
+            )
+            for group in groups
+        ]
 
 
 Block: TypeAlias = Paragraph | Points | Table

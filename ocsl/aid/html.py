@@ -4,10 +4,13 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from ocsl.aid import document
 from ocsl.aid.document import Aid, Table, is_amended
-from ocsl.aid.plain import text_of
+from ocsl.aid.plain import column_widths, text_of
+from ocsl.diagnostics import display_width
 
 _LONG_CELL = 28
 _PAGE_LETTERS = 105
+_SMALL_LETTERS = 128
+"""How many letters fit across A4, in the usual type and in the smaller."""
 _PAGE_ROWS = 30
 
 
@@ -24,22 +27,23 @@ def as_html(aid: Aid) -> str:
         "paragraph": lambda block: isinstance(block, document.Paragraph),
         "points": lambda block: isinstance(block, document.Points),
     }
-    environment.filters |= {"wordy_columns": _wordy_columns, "size": _size}
+    environment.filters |= {"wordy_columns": _wordy_columns, "pieces": _pieces}
     return environment.get_template("aid.html").render(aid=aid)
-
-
-def _widths(table: Table) -> list[int]:
-    return [max(len(text_of(row[at])) for row in table.rows) for at in range(len(table.headings))]
 
 
 def _wordy_columns(table: Table) -> list[bool]:
     """These are set to the left and may wrap; the others are centred."""
-    return [width > _LONG_CELL for width in _widths(table)]
+    return [max(len(text_of(cell)) for cell in column) > _LONG_CELL for column in zip(*table.rows, strict=True)]
 
 
-def _size(table: Table) -> str:
-    """Classes for a table that needs smaller type to fit across a page, or more than one page."""
-    words = [max(map(len, text_of(heading).split()), default=0) for heading in table.headings]
-    letters = sum(max(min(width, _LONG_CELL), word) + 2 for width, word in zip(_widths(table), words, strict=True))
-    across = "widest" if letters > _PAGE_LETTERS * 4 // 3 else "wide" if letters > _PAGE_LETTERS else ""
-    return f"{across} {'long' if len(table.rows) > _PAGE_ROWS else ''}".strip()
+def _pieces(table: Table) -> list[tuple[Table, str]]:
+    """Each with its classes: `wide` for smaller type and cells that wrap, `long` for one that may cross pages."""
+    length = "long" if len(table.rows) > _PAGE_ROWS else ""
+    if table.role != "results" or sum(min(width, _LONG_CELL) + 3 for width in column_widths(table)) <= _PAGE_LETTERS:
+        return [(table, length)]
+    longest_words = [
+        max(display_width(word) for cell in column for word in text_of(cell).split() or [""])
+        for column in zip(table.headings, *table.rows, strict=True)
+    ]
+    pieces = table.within(_SMALL_LETTERS, [width + 2 for width in longest_words])
+    return [(piece, f"wide {length}".strip()) for piece in pieces]

@@ -1,13 +1,15 @@
 """Each declaration as an item of a player aid, and each amendment as a pointer to it."""
 
+from collections.abc import Iterable
+
 from ocsl import types
 from ocsl.aid.charts import Charts, mark
-from ocsl.aid.document import Block, Item, Paragraph, Points, Run, Words, capitalised, joined, prose, words
+from ocsl.aid.document import Block, Item, Paragraph, Point, Points, Run, Words, capitalised, joined, prose, words
 from ocsl.aid.phrases import Phrases, name_run, spaced, titled
 from ocsl.aid.steps import calendar_words, points_of, timing_words
 from ocsl.check.model import Definition, Layer, Local
 from ocsl.diagnostics import counted
-from ocsl.reading.model import Entry, Part, Version, when_of
+from ocsl.reading.model import Entry, Part, Row, Sheet, Version, when_of
 from ocsl.reading.text import PAST
 from ocsl.rules import Ruleset
 from ocsl.source import Source
@@ -47,15 +49,18 @@ class Items:
         )
 
     def sources(self, entry: Entry) -> list[Block]:
-        """A footnote for each amendment."""
-        notes: list[Block] = []
+        """A footnote for each amendment. Only a cell is too small to state its own condition."""
+        marks: dict[Words, list[Words]] = {}
         for layer in entry.layers[1:]:
-            when = when_of(layer)
+            when = when_of(layer) if entry.sheets else None
             condition = words(", only when ", self.phrases.of(when)) if when else ()
             source = f" {PAST[layer.verb].capitalize()} by {layer.origin.citation}"
             same = (layer.origin.file, layer.origin.section) == (entry.origin.file, entry.origin.section)
             why = prose(f" {layer.origin.description}".rstrip()) if same else ()
-            notes.append(Paragraph(words(mark(entry, layer), source, condition, ".", why), "source"))
+            marks.setdefault(words(source, condition, ".", why), []).append(mark(entry, layer))
+        notes: list[Block] = [Paragraph(words(*numbers, text), "source") for text, numbers in marks.items()]
+        if any(len(part.exceptions) > 1 for part in entry.parts):
+            notes.insert(0, Paragraph(words("Where several amendments apply, the last one counts."), "source"))
         return notes
 
     def pointer(self, entry: Entry, layer: Layer) -> Item:
@@ -84,7 +89,7 @@ class Items:
             charts = Charts(self._rules, self.phrases, entry)
             spots += [words(spaced(row.name), " is added") for row in sheet.rows if row.added_by is layer]
             spots += [
-                words(spaced(sheet.spot(row.name, cell)), " gives ", charts.value(sheet, cell, version))
+                words(_spot(sheet, row, cell), " is now ", charts.value(sheet, cell, version))
                 for row in sheet.rows
                 for cell in row.cells
                 if row.added_by is not layer and (version := _written_by(cell, layer)) and not version.is_default
@@ -115,13 +120,13 @@ class Items:
         ]
         if definition.kind == "table" and all(len(each) == 1 for each in given):
             return []  # Its headings and modifiers name them.
-        return [Paragraph(words("Given ", joined(given), "."), "caption")] if given else []
+        return _listed("Given", given, definition.parameters, "caption") if given else []
 
     def _field(self, field: n.Field, local: Local) -> Words:
         notes = [words(str(local.type))] if isinstance(local.type, types.Bounded) else []
         notes += [words("usually ", self.phrases.of(field.default))] if field.default else []
-        notes += [prose(local.description)] if local.description else []
-        return words(name_run(field.name.text), *((" (", joined(notes, ""), ")") if notes else ()))
+        about = words(": ", prose(local.description)) if local.description else ()
+        return words(name_run(field.name.text), *((" (", joined(notes, ""), ")") if notes else ()), about)
 
     def _content(self, entry: Entry, definition: Definition) -> list[Block]:
         charts = Charts(self._rules, self.phrases, entry)
@@ -140,7 +145,7 @@ class Items:
                 fields = [
                     self._field(each, definition.fields[each.name.text]) for each in nodes if isinstance(each, n.Field)
                 ]
-                return [Paragraph(words("It has ", joined(fields), "."))]
+                return _listed("It has", fields, definition.fields.values(), "")
         timing = definition.node.timing
         when = [Paragraph(timing_words(self.phrases, self._rules.program, timing))] if timing else []
         return [*when, *self.body(entry)]
@@ -182,6 +187,17 @@ class Items:
         else:
             text = words(version.text)
         return [Paragraph(words(start, text, marked))]
+
+
+def _listed(start: str, fields: list[Words], declared: Iterable[Local], role: str) -> list[Block]:
+    if any(each.description for each in declared):
+        return [Paragraph(words(f"{start}:"), role), Points(tuple(map(Point, fields)))]
+    return [Paragraph(words(f"{start} ", joined(fields), "."), role)]
+
+
+def _spot(sheet: Sheet, row: Row, cell: Part) -> str:
+    keys = ", ".join(map(spaced, row.keys))
+    return f"row {keys} under {spaced(cell.label)}" if sheet.names_columns else f"row {keys}"
 
 
 def _written_by(part: Part, layer: Layer) -> Version | None:

@@ -32,7 +32,7 @@ _FUNCTIONS = {
     ("min", 2): "the lesser of {0} and {1}",
     ("max", 2): "the greater of {0} and {1}",
     ("sum", 1): "the total of {0}",
-    ("count", 1): "the number of {0}",
+    ("count", 1): "the number of items in {0}",
     ("any", 1): "any of {0}",
     ("all", 1): "all of {0}",
     ("sorted", 1): "{0}, lowest first",
@@ -47,13 +47,14 @@ _FUNCTIONS = {
 
 
 def spaced(name: str) -> str:
-    return name.replace("_", " ").strip() or name
+    """A name as words. Anything else is the author's own text, and stays as it is."""
+    return (name.replace("_", " ").strip() or name) if name.isidentifier() else name
 
 
 def titled(name: str) -> str:
-    text = spaced(name)
-    if name.isidentifier():
-        text = re.sub("(?<=[A-Za-z])[A-Z](?=[a-z]{2})", lambda capital: f" {capital[0].lower()}", text)
+    if not name.isidentifier():
+        return name
+    text = re.sub("(?<=[A-Za-z])[A-Z](?=[a-z]{2})", lambda capital: f" {capital[0].lower()}", spaced(name))
     return text[0].upper() + text[1:]
 
 
@@ -78,6 +79,8 @@ class Phrases:
 
     def is_claim(self, node: n.Expr) -> bool:
         """Whether its words make a sentence, which is true or false."""
+        if isinstance(node, n.Call) and node.name.text in ("all", "any"):
+            return True
         return _OR <= self._form(node)[1] <= _COMPARISON
 
     def clause(self, clause: n.ForClause) -> Words:
@@ -117,7 +120,7 @@ class Phrases:
             case n.Conditional():
                 otherwise = self.of(node.otherwise)
                 return words(
-                    self.of(node.then, _OR), " if ", self.of(node.condition, _OR), ", otherwise ", otherwise
+                    self.of(node.then, _SUM), " if ", self.of(node.condition, _OR), ", otherwise ", otherwise
                 ), _CHOICE
             case n.Unary(operator="not", operand=n.Binary(operator="in") as inside):
                 return self._membership(inside, "is not"), _COMPARISON
@@ -162,7 +165,8 @@ class Phrases:
         if isinstance(node.right, n.ListOf) and node.right.items:
             among = words("one of (", self._each(node.right.items, ""), ")")
             return words(self._side(node.left), f" {verb} ", among if node.right.items[1:] else among[1:-1])
-        return words(self._side(node.left), f" {verb} in ", self._side(node.right))
+        ranged = isinstance(node.right, n.Binary) and node.right.operator == "to"
+        return words(self._side(node.left), f" {verb} {'from' if ranged else 'in'} ", self._side(node.right))
 
     def _part_of(self, node: n.Attribute | n.Index) -> tuple[Words, int]:
         owner = self._program.definitions.get(node.owner.text) if isinstance(node.owner, n.Name) else None

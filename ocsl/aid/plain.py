@@ -10,6 +10,7 @@ from ocsl.render.terminal import padded
 
 _WIDTH = 76
 _NARROWEST_COLUMN = 14
+_GAP = "  "
 
 
 def as_text(aid: Aid) -> str:
@@ -51,7 +52,7 @@ def _blocks(blocks: Sequence[Block], margin: str) -> list[str]:
             case Points():
                 lines += _points(block.points, margin, block.numbered)
             case Table():
-                lines += ["", *(margin + line for line in _table(block, _WIDTH - len(margin))), ""]
+                lines += ["", *(margin + line for line in _table(block, _WIDTH - len(margin)))]
     return lines
 
 
@@ -67,26 +68,29 @@ def _points(points: Sequence[Point], margin: str, numbered: bool) -> list[str]:
 
 
 def _table(table: Table, room: int) -> list[str]:
-    """Long cells wrap. A table that is still too wide goes on beneath, with its keys repeated."""
-    columns = [[text_of(cell) for cell in column] for column in zip(table.headings, *table.rows, strict=True)]
-    widths = [max(map(display_width, column)) for column in columns]
-    while sum(widths) + 2 * (len(widths) - 1) > room and max(widths) > _NARROWEST_COLUMN:
-        widths[widths.index(max(widths))] -= 1
-    cells = [
-        [_wrapped(text, "", width=width) for text in column] for column, width in zip(columns, widths, strict=True)
-    ]
-    widths = [max((display_width(line) for cell in column for line in cell), default=0) for column in cells]
-    groups: list[list[int]] = []
-    for at in range(table.keys, len(columns)):
-        if not groups or (table.role == "results" and sum(widths[each] + 2 for each in (*groups[-1], at)) - 2 > room):
-            groups.append(list(range(table.keys)))
-        groups[-1].append(at)
     lines = [f"Columns: {text_of(table.banner)}"] if table.banner else []
-    for number, group in enumerate(groups or [list(range(table.keys))]):
-        lines += [""] if number else []
-        for row in range(len(table.rows) + 1):
-            for pieces in zip_longest(*(cells[at][row] for at in group), fillvalue=""):
-                right = [table.chances and at == len(columns) - 1 for at in group]
-                lines.append("  ".join(map(padded, pieces, [widths[at] for at in group], right)))
-            lines += [] if row else ["  ".join("-" * widths[at] for at in group)]
+    needed = [min(width, _NARROWEST_COLUMN) + len(_GAP) for width in column_widths(table)]
+    for piece in table.within(room + len(_GAP), needed):
+        lines += [*_lined_up(piece, room), ""]
     return lines
+
+
+def column_widths(table: Table) -> list[int]:
+    return [
+        max(display_width(text_of(cell)) for cell in column) for column in zip(table.headings, *table.rows, strict=True)
+    ]
+
+
+def _lined_up(table: Table, room: int) -> list[str]:
+    """The widest cells wrap until it fits."""
+    widths = [min(width, room) for width in column_widths(table)]
+    while sum(widths) + len(_GAP) * (len(widths) - 1) > room and max(widths) > _NARROWEST_COLUMN:
+        widths[widths.index(max(widths))] -= 1
+    rows = [
+        [_wrapped(text_of(cell), "", width=width) or [""] for cell, width in zip(row, widths, strict=True)]
+        for row in (table.headings, *table.rows)
+    ]
+    widths = [max(display_width(line) for cell in column for line in cell) for column in zip(*rows, strict=True)]
+    right = [False] * (len(widths) - 1) + [table.chances]
+    rows.insert(1, [["-" * width] for width in widths])
+    return [_GAP.join(map(padded, line, widths, right)) for row in rows for line in zip_longest(*row, fillvalue="")]

@@ -17,7 +17,14 @@ STEPS = {
 
 
 def points_of(phrases: Phrases, block: n.Block) -> tuple[Point, ...]:
-    return tuple(point for statement in block.statements for point in _points(phrases, statement))
+    points: list[Point] = []
+    for before, statement in zip((None, *block.statements), block.statements, strict=False):
+        ended = isinstance(before, n.If) and not before.otherwise and isinstance(before.then.statements[-1], n.Return)
+        if ended and isinstance(statement, n.Return) and statement.value:
+            points.append(Point(_result(phrases, statement.value, "Otherwise the")))
+        else:
+            points += _points(phrases, statement)
+    return tuple(points)
 
 
 def _points(phrases: Phrases, statement: n.Statement) -> list[Point]:
@@ -45,21 +52,26 @@ def _branches(phrases: Phrases, statement: n.If, start: str) -> list[Point]:
     return [first]
 
 
+def _result(phrases: Phrases, value: n.Expr, article: str) -> Words:
+    if phrases.is_claim(value):
+        return words(f"{article} result is yes if ", phrases.of(value), ", and no if not.")
+    return words(f"{article} result is ", phrases.of(value), ".")
+
+
 def sentence(phrases: Phrases, statement: n.Statement) -> Words:
     say = phrases.of
     match statement:
         case n.Let():
-            return words("Let ", name_run(statement.name.text), " be ", say(statement.value), ".")
+            whether = "whether " if phrases.is_claim(statement.value) else ""
+            return words("Let ", name_run(statement.name.text), " be ", whether, say(statement.value), ".")
         case n.Assignment(operator="+="):
             return words("Add ", say(statement.value), " to ", say(statement.target), ".")
         case n.Assignment(operator="-="):
             return words("Take ", say(statement.value), " from ", say(statement.target), ".")
         case n.Assignment():
             return words("Set ", say(statement.target), " to ", say(statement.value), ".")
-        case n.Return(value=n.Expr() as value) if phrases.is_claim(value):
-            return words("The result is yes if ", say(value), "; otherwise no.")
         case n.Return():
-            return words("The result is ", say(statement.value), ".") if statement.value else words("Stop here.")
+            return _result(phrases, statement.value, "The") if statement.value else words("Stop here.")
         case n.Require():
             reason = words(" Otherwise: ", say(statement.reason)) if statement.reason else ()
             return words("Allowed only if ", say(statement.condition), ".", reason)

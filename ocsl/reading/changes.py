@@ -147,6 +147,7 @@ def _sheet(old: Sheet | None, new: Sheet | None) -> Iterator[Difference]:
         one_line(side.missing.node.span) if side and side.missing and side.missing.node else None for side in (old, new)
     )
     if was != now:
+        was, now = (was, now) if was and now else (was and "missing", now and "missing")
         yield Difference(f"{prefix}rows", was, now or (new and "given"), layer if now or not new else _newest(new))
     before, after = (side.headings if side and side.rows else () for side in (old, new))
     named = any(side.names_columns for side in (old, new) if side)
@@ -172,7 +173,8 @@ def _newest(sheet: Sheet) -> Layer:
 def _row_text(sheet: Sheet, row: Row, texts: Sequence[str | None]) -> str:
     if sheet.space:
         return " | ".join(text or "" for text in texts)
-    return ", ".join(f"{cell.label}: {text}" for cell, text in zip(row.cells, texts, strict=True)) or row.name
+    given = [(cell, text) for cell, text in zip(row.cells, texts, strict=True) if not cell.versions[-1].is_default]
+    return ", ".join(f"{cell.label}: {text}" for cell, text in given) or row.name
 
 
 def _added_row(sheet: Sheet, row: Row, old: str | None) -> Iterator[Difference]:

@@ -58,7 +58,9 @@ def _stops(code: object) -> list[t.Apply]:
 
 def _message(stop: t.Apply) -> str:
     message = stop.arguments[0]
-    return str(message.value) if isinstance(message, t.Constant) else one_line(message.span)[1:-1]
+    if isinstance(message, t.Constant):
+        return str(message.value)
+    return one_line(stop.span).removeprefix("missing").strip()[1:-1]
 
 
 def _unknown_cells(entry: Entry) -> list[Gap]:

@@ -1,5 +1,7 @@
 """The rules in the order of their files and sections."""
 
+import re
+
 from attrs import Factory, define
 
 from ocsl.check.model import Layer, Program
@@ -7,6 +9,8 @@ from ocsl.loading import RuleFile
 from ocsl.reading.entries import all_entries
 from ocsl.reading.model import Entry
 from ocsl.syntax import nodes as n
+
+_NUMBER = re.compile(r"[0-9][0-9A-Za-z.]*|[A-Z](?:\.?[0-9][0-9a-z.]*)?")
 
 
 @define(eq=False, repr=False)
@@ -27,7 +31,7 @@ class Section:
 
 
 def outline(program: Program) -> list[Section]:
-    """Used files come first, as they load. A section that holds only examples is left out."""
+    """Each ruleset whole, after those that it uses. A section that holds only examples is left out."""
     items = {layer.origin.node: (entry, layer) for entry in all_entries(program) for layer in entry.layers}
     sections = []
     for file in program.loaded.files:
@@ -37,7 +41,26 @@ def outline(program: Program) -> list[Section]:
                 sections.append(Section(file, node))
             elif node in items:
                 sections[-1].items.append(items[node])
-    return [each for each in sections if each.items or each.description]
+    by_title: dict[str, list[Section]] = {}
+    for section in sections:
+        by_title[section.file.title] = [*by_title.pop(section.file.title, ()), section]
+    kept = [[each for each in found if each.items or each.description] for found in by_title.values()]
+    return [section for found in kept for section in _by_number(found)]
+
+
+def _by_number(sections: list[Section]) -> list[Section]:
+    """Files are split by topic, so where they share one scheme of numbers, that gives the rulebook's order."""
+    numbered = {each.title: each.node.number for each in sections if each.node and each.node.title}
+    one_scheme = all(map(_NUMBER.fullmatch, numbered.values())) and len(set(numbered.values())) == len(numbered)
+    if not one_scheme or len({each.file for each in sections if each.title in numbered}) < 2:
+        return sections
+
+    def place(section: Section) -> list[tuple[int, str]]:
+        """A section with no number stays ahead of the numbered ones."""
+        pieces = re.findall("[0-9]+|[A-Za-z]", numbered.get(section.title, ""))
+        return [(int(piece[:9]), "") if piece.isdigit() else (0, piece) for piece in pieces]
+
+    return sorted(sections, key=place)
 
 
 def title_description(program: Program, title: str) -> str:
