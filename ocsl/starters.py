@@ -95,9 +95,9 @@ def _as_used(used: Path, user: Path) -> str:
     if used.suffix.lower() != SUFFIX:
         raise Fault(f"`{used.name}` cannot be used by another file: its name must end in `{SUFFIX}`")
     try:
-        return _quoted(Path(os.path.relpath(used, real_path(user.parent))).as_posix())
+        return f'"{Path(os.path.relpath(used, real_path(user.parent))).as_posix()}"'
     except ValueError:  # On another drive.
-        return _quoted(used.as_posix())
+        return f'"{used.as_posix()}"'
 
 
 def copies(path: Path, rules: str) -> dict[Path, bytes]:

@@ -1,11 +1,12 @@
 """What all the plots share: colours, labels and bars."""
 
+import textwrap
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
-from matplotlib.ticker import PercentFormatter
+from matplotlib.ticker import FuncFormatter
 
 from ocsl.source import printable
 
@@ -39,7 +40,7 @@ def set_labels(axis: Axis, labels: Sequence[str], most: int, **style: Any) -> No
 
 
 def as_percent(axis: Axis) -> None:
-    axis.set_major_formatter(PercentFormatter(xmax=1))
+    axis.set_major_formatter(FuncFormatter(lambda chance, _: f"{round(100 * chance, 10):g}%"))
 
 
 def add_legend(axes: Axes, handles: Sequence[Any], names: Sequence[str]) -> None:
@@ -67,7 +68,7 @@ def draw_bars(axes: Axes, labels: Sequence[str], series: Sequence[Bars], names: 
         set_labels(axes.xaxis, labels, max(4, 70 // (max(map(len, labels)) + 1)))
         axes.margins(x=0.02, y=0.15)
     else:
-        set_labels(axes.yaxis, labels, len(labels))
+        axes.set_yticks(range(len(labels)), [textwrap.fill(label(text, 80), 44) for text in labels], fontsize=9)
         axes.margins(x=0.12)
         axes.set_ylim(len(labels) - 0.4, -0.6)
     axes.grid(axis="y" if upright else "x")

@@ -86,7 +86,7 @@ def _draw_list(
     if what.outcome is not None:
         as_percent(across)
     if not upright:
-        picture.set_figheight(1.6 + len(labels) * (0.15 + 0.15 * len(sides)))
+        picture.set_figheight(1.6 + len(labels) * (0.22 + 0.12 * len(sides)))
 
 
 def _change(old: _Map, new: _Map) -> _Map:

@@ -41,7 +41,7 @@ def draw_outcomes(figure: Figure, answers: Sequence[Distribution], names: Sequen
         axes.set_xlabel(caption)
     else:
         lines = _likeliest(lines)
-        figure.set_figheight(1.6 + len(lines) * (0.15 + 0.15 * len(answers)))
+        figure.set_figheight(1.6 + len(lines) * (0.22 + 0.12 * len(answers)))
         _draw_chances(axes, lines, answers, names, upright=False)
 
 

@@ -7,7 +7,7 @@ from attrs import frozen
 
 from ocsl.diagnostics import Fault, counted
 from ocsl.importing.roll_keys import is_key, key_length, spelled
-from ocsl.importing.rolls import speaks_of_dice
+from ocsl.importing.rolls import is_only_about_dice, speaks_of_dice
 from ocsl.importing.sheet import Sheet, cell_at, part, text_of
 from ocsl.syntax.nodes import Cell, Row
 
@@ -33,7 +33,7 @@ class Arranged:
 
 
 def arrange(sheet: Sheet) -> Arranged:
-    rows = _with_corner(_without_margins(sheet))
+    rows = _with_rolls_first(_with_corner(_without_margins(sheet)))
     numbered = _is_numbered(rows)
     if not numbered or all(":" in row.cells[0].text for row in rows[1:]):
         across = all(map(is_key, rows[0].cells[1:])) and len(rows[0].cells) > 2
@@ -94,6 +94,19 @@ def _with_corner(rows: list[Row]) -> list[Row]:
     if len(first.cells) > 1 and widths == {len(first.cells) + 1} and all(map(is_key, first.cells)):
         return [Row(first.span, (cell_at(part(first.span, 0, 0)), *first.cells)), *rows[1:]]
     return rows
+
+
+def _with_rolls_first(rows: list[Row]) -> list[Row]:
+    """A column of rolls may stand to the right of the results, but not of numbers that are looked up."""
+    rolled = [at for at, cell in enumerate(rows[0].cells) if is_only_about_dice(cell.text)]
+    if len(rolled) != 1 or len({len(row.cells) for row in rows}) > 1 or _is_numbered(rows):
+        return rows
+    at = rolled[0]
+    moved = [Row(row.span, (row.cells[at], *row.cells[:at], *row.cells[at + 1 :])) for row in rows]
+    keys = [spelled(row.cells[0].text) for row in moved[1:]]
+    # `Unit | Roll` with `4+` and `5+` beneath it lists the roll that each unit needs.
+    alone = len(set(keys)) == len(keys) and sum(key.endswith("+") for key in keys) < 2
+    return moved if alone and all(is_key(row.cells[0]) for row in moved[1:]) else rows
 
 
 def _is_numbered(rows: list[Row]) -> bool:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 
 from ocsl.importing.roll_keys import key_length
-from ocsl.importing.rolls import corner_length, speaks_of_a_fact, speaks_of_dice
+from ocsl.importing.rolls import corner_length, is_only_about_dice, speaks_of_a_fact, speaks_of_dice
 from ocsl.importing.sheet import cell_at, part
 from ocsl.literals import plain_dashes
 from ocsl.source import Span
@@ -60,7 +60,7 @@ def split_rows(above: list[Span], pasted: Sequence[Pasted]) -> list[Row]:
     rests = [rest for _, _, rest, _ in pasted]
     heading, split = _layout(above[-1] if above else None, rests)
     used = 1 if heading else 0
-    if len(above) > 1 and split is _as_one and corner_length(above[-2].text) == len(above[-2].text) and not heading:
+    if len(above) > 1 and split is _as_one and is_only_about_dice(above[-2].text) and not heading:
         heading, used = [cell_at(above[-2]), cell_at(above[-1])], 2  # Each cell was copied as a line of its own.
     rows = [Row(line, (cell_at(line),)) for line in above[: len(above) - used]]
     rows += [Row(above[-1], tuple(heading))] if heading else []

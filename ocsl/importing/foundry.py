@@ -4,24 +4,24 @@ Up to version 12 a result has a `text`; from 13, a `name` and a `description`. F
 `range` holds the roll, and goes by `weight` only where the table has no formula.
 """
 
-import json
 import re
 from bisect import bisect_left
 from itertools import pairwise
 from typing import Any, NamedTuple
 
 from ocsl import limits
+from ocsl.datafiles import read_data
 from ocsl.diagnostics import Fault, PastLimit
 from ocsl.importing.sheet import Sheet, cell_at, one_line
 from ocsl.importing.web_page import shown_text
 from ocsl.source import Source, Span
 from ocsl.syntax.nodes import Row
+from ocsl.values import show
 
 _DIE = r"([0-9]{0,4})d([0-9]{1,7})(?:k([hl]?)([0-9]{0,4}))?"
 _TERM = rf"(?:{_DIE}|[0-9]{{1,7}})"
 _FORMULA = re.compile(rf"{_TERM}(?:[-+*]{_TERM}){{0,20}}")
 _LINK = re.compile(r"@\w+\[[^\[\]]*\]\{([^{}]*)\}")
-_LARGEST = 10**9
 
 
 class _Result(NamedTuple):
@@ -56,13 +56,11 @@ def read_foundry(source: Source) -> Sheet:
 
 
 def _table(source: Source) -> dict[str, Any]:
-    try:
-        data = json.loads(source.text, strict=False, parse_int=lambda digits: int(digits[:20]))
-    except json.JSONDecodeError as error:
-        raise Fault(f"this JSON is broken: {error.msg.lower()}", Span(source, error.pos, error.pos)) from None
-    if isinstance(data, list) and len(data) > 1:
-        raise Fault(f"`{source.name}` holds a list of {len(data)} things", hint="Export one roll table at a time.")
-    table = data[0] if isinstance(data, list) else data
+    # One table in `[ ]` is read without them, which moves nothing.
+    listed = re.fullmatch(r"(?s)(\s*)\[(.*)\]\s*", source.text)
+    if listed and len(_places_of(source, "results")) > 1:
+        raise Fault(f"`{source.name}` holds several tables", hint="Export one roll table at a time.")
+    table = read_data(Source(source.name, f"{listed[1]} {listed[2]}") if listed else source)
     if not isinstance(table, dict) or not isinstance(table.get("results"), list) or not table["results"]:
         raise Fault(
             f"`{source.name}` is not a Foundry VTT roll table: it has no `results`",
@@ -71,32 +69,39 @@ def _table(source: Source) -> dict[str, Any]:
     return table
 
 
+def _places_of(source: Source, name: str) -> list[Span]:
+    return [Span(source, *match.span()) for match in re.finditer(rf'"{name}"(?=\s*:)', source.text)]
+
+
 def _places(source: Source, name: str, count: int) -> list[Span]:
     """`json` does not say where a value stands, so messages point at its name where that is unambiguous."""
-    found = [Span(source, *match.span()) for match in re.finditer(rf'"{name}"(?=\s*:)', source.text)]
+    found = _places_of(source, name)
     return found if len(found) == count else [Span(source, 0, 0)] * count
 
 
-def _is_whole(value: object) -> bool:
-    return type(value) is int and abs(value) < _LARGEST
+def _whole(value: object) -> int | None:
+    """Other programs write 3 as `3.0` or `"3"`."""
+    digits = re.fullmatch(r"(-?[0-9]{1,9})(?:\.0+)?", _plain(value))
+    return int(digits[1]) if digits else None
 
 
 def _range(entry: dict[str, Any], span: Span) -> tuple[int, int]:
     ends = entry.get("range")
-    if not isinstance(ends, list) or len(ends) != 2 or not all(map(_is_whole, ends)) or ends[0] > ends[1]:
+    low, high = map(_whole, ends) if isinstance(ends, list) and len(ends) == 2 else (None, None)
+    if low is None or high is None or low > high:
         raise Fault("a result's `range` must be two whole numbers, the lower first", span)
-    return ends[0], ends[1]
+    return low, high
 
 
 def _by_weight(entry: dict[str, Any], used: int, span: Span) -> tuple[int, int]:
-    weight = 1 if entry.get("weight") is None else entry["weight"]
-    if not _is_whole(weight) or weight < 1:
+    weight = 1 if entry.get("weight") is None else _whole(entry["weight"])
+    if weight is None or weight < 1:
         raise Fault("a result's `weight` must be a whole number, 1 or more", span)
     return used + 1, used + weight
 
 
 def _plain(value: object) -> str:
-    return one_line(str(value)) if isinstance(value, str | int | float) else ""
+    return one_line(show(value)) if isinstance(value, str | int) else ""
 
 
 def _shown(value: object) -> str:

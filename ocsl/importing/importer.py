@@ -19,7 +19,7 @@ from ocsl.source import Source, Span
 from ocsl.syntax.nodes import Row
 from ocsl.syntax.rows import split_row
 
-_LONGEST_TITLE = 100
+_TITLE = r"[^#].{0,99}"
 
 
 @frozen
@@ -36,16 +36,20 @@ def import_table(source: Source, name: str | None = None) -> Imported:
     with within_limits():
         sheet = read_sheet(source)
         table = arrange(sheet)
-        title = sheet.above[0] if sheet.above and len(sheet.above[0]) <= _LONGEST_TITLE else ""
+        title = sheet.above[0] if sheet.above and re.fullmatch(_TITLE, sheet.above[0]) else ""
         stem = PurePath(source.name).stem if source.path else ""
         name = name or writing.name_from(title) or writing.name_from(stem) or "imported"
         opening, rows = _declaration(name, table, sheet)
-        comments = [*(f"# {line}" for line in sheet.above[bool(title) :]), *([f"## {title}"] if title else [])]
-        lines = [*comments, *opening, *(f"  {row}" for row in rows), *(f"# {line}" for line in sheet.below)]
+        comments = [*map(_comment, sheet.above[bool(title) :]), *([f"## {title}"] if title else [])]
+        lines = [*comments, *opening, *(f"  {row}" for row in rows), *map(_comment, sheet.below)]
         text = "".join(f"{line}\n" for line in lines)
         written_from = [table.heading, table.heading, *table.rows] if table.heading else table.rows
         origins = dict(enumerate(written_from, len(comments) + len(opening) + 1))
         return Imported(name, text, (*sheet.warnings, *_load(text, origins)))
+
+
+def _comment(line: str) -> str:
+    return f"# {line.removeprefix('# ')}"
 
 
 def _declaration(name: str, table: Arranged, sheet: Sheet) -> tuple[list[str], list[str]]:
@@ -70,7 +74,10 @@ def _declaration(name: str, table: Arranged, sheet: Sheet) -> tuple[list[str], l
         column += "_2" * (column in parameters)
         parameters[column] = column_type
         axes.append(f"columns {column}")
-    type_, cells = writing.results([cell for row in table.rows for cell in row.cells[1:]], sheet.decimal_commas)
+        if roll and column_type == "text":
+            hint = "If one roll gives all of a row's cells, give the table a `record` type in place of `columns`."
+            sheet.warn("this is a guess: each roll reads one of these columns", table.labels[0].span, hint)
+    type_, cells = writing.results([cell for row in table.rows for cell in row.cells[1:]], sheet)
     width = len(cells) // len(keys)
     rows = [([key, *cells[at * width : (at + 1) * width]], False) for at, key in enumerate(keys)]
     if table.heading:

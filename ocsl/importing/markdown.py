@@ -10,7 +10,6 @@ from ocsl.syntax.nodes import Cell, Row
 
 _BAR = re.compile(r"(?<!\\)[|│┃║]")
 _RULE = re.compile(r"(?=.*[-=—─━═])[-=—:+| \t\u2500-\u257f]+")
-_FENCE = re.compile(r"(?:```|~~~)\w*")
 _EMPHASIS = re.compile(r"(\*\*|__|`)((?:(?!\1).)+)\1")
 
 
@@ -32,7 +31,7 @@ def read_markdown(source: Source) -> Sheet:
             sheet.headed |= sum(len(row.cells) > 1 for row in sheet.rows[-50:]) == 1
         elif _BAR.search(line.text):
             sheet.rows.append(Row(line, _cells(line)))
-        elif line.text and not _FENCE.fullmatch(line.text):
+        elif line.text:
             sheet.rows.append(Row(line, (cell_at(line, _unmarked(re.sub(r"^#+ ", "", line.text))),)))
     return sheet
 

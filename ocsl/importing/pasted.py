@@ -109,10 +109,11 @@ class _Reader:
         if not self._plain_rows_stand_out or not self._may_be_wrapped(line):
             return True
         entry, last = self._entry(line), self.entries[-1]
-        below = next((each for each in self._lines[at + 1 : at + 50] if key_length(each.text)), None)
+        keyed = (each for each in self._lines[at + 1 : at + 50] if key_length(each.text))
+        below = next((each for each in keyed if not self._may_be_wrapped(each)), None)
         if not entry.comes_after(last) and not last.comes_after(entry):
             return False
-        if below and not self._may_be_wrapped(below) and self._entry(below).overlaps(entry):
+        if below and self._entry(below).overlaps(entry):
             return False
         if any(entry.overlaps(each) for each in self.entries[-2:]):
             return False

@@ -14,6 +14,7 @@ from ocsl.source import Source
 from ocsl.syntax.nodes import Row
 from ocsl.tables import spreadsheet
 
+_FENCE = re.compile(r"(?m)^(?:```|~~~)\w* *$")
 _NOT_TEXT = {
     "%PDF-": "a PDF",
     "PK\ufffd\ufffd": "a workbook or a word processor's file",
@@ -25,6 +26,7 @@ def read_sheet(source: Source) -> Sheet:
     for start, kind in _NOT_TEXT.items():
         if source.text.startswith(start):
             raise Fault(f"`{source.name}` is {kind}", hint="Copy the table into a text file, or save it as CSV.")
+    source = Source(source.name, _FENCE.sub("", source.text))
     if not source.text.strip():
         raise Fault(f"`{source.name}` is empty")
     if is_json(source):

@@ -53,6 +53,10 @@ def speaks_of_dice(text: str) -> bool:
     return bool(_DICE.search(text) or _ROLL_WORD.search(text))
 
 
+def is_only_about_dice(text: str) -> bool:
+    return bool(text) and all(map(speaks_of_dice, text.split()))
+
+
 def speaks_of_a_fact(text: str) -> bool:
     return bool(_FACT_WORD.search(text)) and not speaks_of_dice(text)
 

@@ -9,6 +9,7 @@ from ocsl.check.names import FUNCTIONS
 from ocsl.dates import read_date
 from ocsl.diagnostics import Fault
 from ocsl.importing import roll_keys
+from ocsl.importing.sheet import Sheet
 from ocsl.literals import plain_dashes
 from ocsl.numerals import NUMBER_PATTERN
 from ocsl.source import Source, composed
@@ -39,16 +40,26 @@ def with_bars_escaped(text: str) -> str:
     return text.replace("|", "\\|")
 
 
-def results(cells: Sequence[Cell], decimal_commas: bool) -> tuple[str, list[str]]:
+def results(cells: Sequence[Cell], sheet: Sheet) -> tuple[str, list[str]]:
     """The table's type, which is blank for plain text, and each cell as it is written."""
     texts = [plain_dashes(cell.text) for cell in cells]
-    if decimal_commas:
+    if sheet.decimal_commas:
         texts = [re.sub(r"^([-+]?[0-9]+),([0-9]+)$", r"\1.\2", text) for text in texts]
     given = [text for text in texts if text not in ("", "-")]
     for type_, pattern in (("int", _WHOLE), ("number", _NUMBER)):
-        if given and all(len(text) < 17 and pattern.fullmatch(text) for text in given):
+        if given and all(_is_number(text) and pattern.fullmatch(text) for text in given):
             return type_ + " or none" * (len(given) < len(texts)), texts
+    words = [cell for cell, text in zip(cells, texts, strict=True) if text not in ("", "-") and not _is_number(text)]
+    if words and 3 * len(words) <= len(given):
+        hint = "To count with the results, make each a number and add `-> int` or `-> number` to the `table` line."
+        sheet.warn(
+            f"the results are imported as text, since `{words[0].text[:60]}` is no plain number", words[0].span, hint
+        )
     return "", [_text_cell(cell.text) for cell in cells]
+
+
+def _is_number(text: str) -> bool:
+    return len(text) < 17 and bool(_NUMBER.fullmatch(text))
 
 
 def _text_cell(text: str) -> str:
