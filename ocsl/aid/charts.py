@@ -150,7 +150,7 @@ class Charts:
         def shown(version: Version) -> Words:
             whole = version.layer is (row.added_by or sheet.layer) or version.is_default
             earlier = cell.versions[: cell.versions.index(version)]
-            start = ()
+            start: Words = ()
             if version.builds_on_earlier and version is cell.standing and earlier:
                 start = words(" (earlier: ", self.cell(sheet, row, Part(cell.label, earlier)), ")")
             return words(self.value(sheet, cell, version), () if whole else mark(self._entry, version.layer), start)

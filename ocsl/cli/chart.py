@@ -10,7 +10,7 @@ from ocsl.aid.markdown import as_markdown
 from ocsl.aid.plain import as_text
 from ocsl.check.model import Program
 from ocsl.cli import common
-from ocsl.cli.exporting import print_utf8
+from ocsl.cli.piped import print_utf8
 from ocsl.diagnostics import Fault
 from ocsl.files import real_path
 from ocsl.loading import SUFFIX
@@ -34,8 +34,8 @@ def run(arguments: argparse.Namespace) -> int:
     rules = Ruleset.load(arguments.rules, *arguments.use)
     if output:
         _refuse_rule_files(output, rules.program)
-    format_ = arguments.format or (_FORMATS.get(output.suffix.lower()) if output else "text")
-    if format_ is None:
+    format_ = arguments.format or (_FORMATS.get(output.suffix.lower(), "") if output else "text")
+    if not format_:
         arguments.usage_error(
             printable(f"the name `{output}` must end in .html, .md or .txt, unless you give --format")
         )

@@ -123,9 +123,8 @@ def in_full(versions: Sequence[Version]) -> str | None:
     texts = []
     blocks = any("\n" in version.text or isinstance(version.node, n.Block) for version in versions)
     for at, version in enumerate(versions):
-        start = " ".join(
-            filter(None, [("but" if version.when else "and then") if at else "", condition(version.layer)])
-        )
+        joint = "" if at == 0 else "but " if version.when else "and then"
+        start = joint + (condition(version.layer) if version.when else "")
         block = "\n" in version.text or isinstance(version.node, n.Block)
         rest = "".join(f"\n  {line}" for line in version.text.split("\n")) if block else f" {version.text}"
         texts.append(f"{start}:{rest}" if start else version.text)
@@ -148,7 +147,9 @@ def _sheet(old: Sheet | None, new: Sheet | None) -> Iterator[Difference]:
     )
     if was != now:
         was, now = (was, now) if was and now else (was and "missing", now and "missing")
-        yield Difference(f"{prefix}rows", was, now or (new and "given"), layer if now or not new else _newest(new))
+        yield Difference(
+            f"{prefix}rows", was, now or ("given" if new else None), layer if now or not new else _newest(new)
+        )
     before, after = (side.headings if side and side.rows else () for side in (old, new))
     named = any(side.names_columns for side in (old, new) if side)
     if before != after and named and either.space:
@@ -179,7 +180,7 @@ def _row_text(sheet: Sheet, row: Row, texts: Sequence[str | None]) -> str:
 
 def _added_row(sheet: Sheet, row: Row, old: str | None) -> Iterator[Difference]:
     """As one line, if one layer wrote all of it."""
-    layers = {version.layer for cell in row.cells for version in cell.in_force} or {row.added_by}
+    layers = {version.layer for cell in row.cells for version in cell.in_force} or {row.added_by or sheet.layer}
     if len(layers) == 1 and all(cell.versions for cell in row.cells) and (len(row.cells) != 1 or not sheet.space):
         text = _row_text(sheet, row, [cell.versions[-1].text for cell in row.cells])
         yield Difference(f"row {row.name}", old, text, layers.pop())

@@ -101,7 +101,7 @@ def _body(layer: Layer) -> Version | None:
         return Version(one_line(node.span).partition(":")[2].strip(), layer, node)
     if isinstance(node, n.Block):
         return Version(written(node.statements[0].span.through(node.span)), layer, node, layer.body)
-    return node and Version(one_line(node.span), layer, node, layer.body)
+    return Version(one_line(node.span), layer, node, layer.body) if node else None
 
 
 def _table_body(layer: Layer) -> n.TableBody:

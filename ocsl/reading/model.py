@@ -38,7 +38,9 @@ class Version:
 
     @property
     def when(self) -> n.Expr | None:
-        return when_of(self.layer)
+        """The `when` of a `replace` belongs to its sheet as a whole, and not to each cell."""
+        is_cell = not isinstance(self.node, n.Modifier | n.Let)
+        return None if is_cell and self.layer.verb == "replace" else when_of(self.layer)
 
     @property
     def builds_on_earlier(self) -> bool:

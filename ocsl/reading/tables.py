@@ -116,7 +116,7 @@ class _Edition:
 
         def read(layer: Layer, row: t.Row) -> Versions:
             cells = [None if at is None else row.cells[at] for at in own_columns[layer]]
-            return [cell and _version(layer, cell, cell.texts[0]) for cell in cells]
+            return [_version(layer, cell, cell.texts[0]) if cell else None for cell in cells]
 
         return headings, read
 

@@ -45,7 +45,7 @@ def _differ(old: Distribution | None, new: Distribution | None) -> bool:
 
 def _signed(change: Rational, sampled: bool) -> str:
     """Never 0.00 for a change that is not nothing."""
-    size = decimal(abs(change))
+    size = decimal(max(change, -change))
     text = "0" if not change else ("+" if change > 0 else "-") + ("<0.01" if size == "0.00" else size)
     return Styled(f"~{text}" if sampled else text, "dim" if not change else "green" if change > 0 else "red")
 
