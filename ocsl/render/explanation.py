@@ -112,11 +112,19 @@ class _Writer:
         """`asked_for` shows look-ups and modifiers even where nothing was rolled."""
         step: Event | None = None
         modified, steps_seen = False, False
+        answered: set[tuple[object, ...]] = set()
         for node in nodes:
             event = node.event
             if event.kind == "step":
                 step, steps_seen = event, True
+                answered.clear()
                 continue
+            if event.kind == "ask":
+                # A rule may read one answer many times.
+                answer = (event.label, event.parts, event.value)
+                if answer in answered:
+                    continue
+                answered.add(answer)
             if event.kind == "call" and not self._worth_showing(node, asked_for and not steps_seen):
                 continue
             if steps_seen and event.kind == "ask" and not (node.telling or self._full):

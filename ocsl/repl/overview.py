@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from ocsl import types
 from ocsl.check.model import Definition, Program
-from ocsl.diagnostics import counted
+from ocsl.diagnostics import counted, listing
 from ocsl.game import Game, Report
 from ocsl.render.terminal import Line, Styled, aligned
 from ocsl.repl.keeping import Keeper
@@ -50,15 +50,16 @@ def things_to_try(game: Game) -> list[tuple[str, str]]:
     rolling = [each for each in program.of_kind("table", "rule") if each.usage.rolls]
     top = program.loaded.roots[-1].title if program.loaded.roots else None
     rolling.sort(key=lambda each: (each.origin.file.title != top, each.kind != "table", len(each.parameters)))
-    ideas = []
+    needed = [each.name.replace("_", " ") for best in rolling[:1] for each in best.parameters if not each.default]
+    ideas, asks = [], f"; it asks for {listing(needed, most=3)}" if needed else ""
     if program.triggers.keys() & {*program.phases, "turn start", "turn end", "month start", "month end"}:
         ideas.append(("play 1 turn", "play to the end of the turn, rolling what is due"))
     if rolling:
-        ideas.append((f"odds {rolling[0].name}", "the chance of each result"))
+        ideas.append((f"odds {rolling[0].name}", f"the chance of each result{asks}"))
     if program.of_kind("action"):
         ideas.append(("actions", "what a player can do"))
     if rolling:
-        ideas.insert(len(ideas) * bool(ideas[1:]), (rolling[0].name, "roll it, and see why"))
+        ideas.insert(len(ideas) * bool(ideas[1:]), (rolling[0].name, f"roll it, and see why{asks}"))
     if program.definitions:
         ideas.append(("show", "an outline of the rules"))
     ideas += [("2d6 + 1", "roll some dice"), ("odds 2d6 >= 8", "work out a chance"), ("use dak", "load a ruleset")]

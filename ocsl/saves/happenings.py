@@ -28,6 +28,7 @@ def _telling(events: Sequence[Event], half_months: bool, real: bool) -> Iterator
     """A query runs on a copy of the game, so only its dice and answers are `real`."""
     running: list[Event] = []
     step: Event | None = None
+    answers: list[Json] = []
     for event in events:
         del running[event.depth :]
         if event.kind == "call":
@@ -37,8 +38,9 @@ def _telling(events: Sequence[Event], half_months: bool, real: bool) -> Iterator
             cited = f"{running[-1].citation.text}; amended by {event.citation.text}"
             running[-1] = evolve(running[-1], citation=evolve(event.citation, text=cited))
         elif event.kind == "step":
-            step = event if real else None
-        elif fact := _fact(event, running, half_months, real):
+            step, answers = event if real else None, []
+        elif (fact := _fact(event, running, half_months, real)) and fact not in answers:
+            answers += [fact] if "ask" in fact else []
             if step:
                 yield {"step": step.label, "turn": step.value} | ({"at": step.detail} if step.detail else {})
                 step = None
