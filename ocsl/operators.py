@@ -140,6 +140,8 @@ def make_list(*items: Value) -> Items:
 
 def whole_numbers(first: int, last: int) -> Items:
     _check_length(last - first + 1)
+    if last - first > _LONG_LIST:
+        limits.toil((last - first) // 2)
     return tuple(range(first, last + 1))
 
 
