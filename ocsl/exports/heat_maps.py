@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from math import isnan, nan
 
+import numpy as np
 from attrs import frozen
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure as Picture
@@ -97,9 +98,9 @@ def _change(old: _Map, new: _Map) -> _Map:
             cells[place] = Figure("", 0) if before.text == after.text else Figure("differs", None)
             continue
         gap, rough = after.size - before.size, "~" if "~" in before.text + after.text else ""
-        text = f"{rough}{'+' if gap > 0 else '-'}{decimal(abs(gap) * (100 if new.chances else 1))}"
+        text = f"{rough}{'+' if gap > 0 else '-'}{decimal(max(gap, -gap) * (100 if new.chances else 1))}"
         cells[place] = Figure(text if gap or rough else "", gap)
-    reach = max(abs(figure.size or 0) for figure in cells.values()) or 1
+    reach = max((max(each.size, -each.size) for each in cells.values() if each.size), default=1)
     title = "change, in points" if new.chances else "change"
     return _Map(title, new.names, cells, (-reach, reach), new.chances, "PuOr")
 
@@ -140,15 +141,17 @@ def _draw_map(picture: Picture, axes: Axes, heat: _Map, room: int) -> None:
     set_labels(axes.yaxis, down, _MOST_NOTED)
     axes.set(ylabel=label(heat.names[0]), xlabel=label(heat.names[1]))
     axes.tick_params(length=0)
+    axes.set_facecolor("#eeeeee")
     axes.spines[:].set_visible(False)
     if max(len(down), len(across)) > _MOST_NOTED and not all(isnan(size) for row in sizes for size in row):
         bar = picture.colorbar(image, ax=axes)
         if heat.chances:
             as_percent(bar.ax.yaxis)
         return
+    colours = image.to_rgba(np.array(sizes))
     for y, row in enumerate(table):
         for x, cell in enumerate(row):
-            red, green, blue, opaque = image.cmap(image.norm(sizes[y][x]))
+            red, green, blue, opaque = colours[y][x]
             dark = opaque and 0.3 * red + 0.6 * green + 0.1 * blue < 0.5
             text = "\n".join(label(line, 20) for line in cell.text.split("\n"))
             axes.text(x, y, text, ha="center", va="center", fontsize=8, color="white" if dark else "black")

@@ -24,7 +24,7 @@ class _Dice(NamedTuple):
     text: str
     low: int
     high: int
-    count: int = 1
+    how_many: int = 1
 
 
 _COMMON = [
@@ -124,13 +124,13 @@ class _Keys:
         if len(self._ends) > 2 and all(end in D66 for end in self._ends) and self._high > 26 and self.fit(_DIGITS):
             skips = not self._open and all(low // 10 == high // 10 for low, high in self._reaches)
             return Roll("d66", None if skips else f"{span}, as two dice do when they are read as digits")
-        choices = [each for each in _COMMON + _RARE if count in (None, each.count) and self.fit(each)]
+        choices = [each for each in _COMMON + _RARE if count in (None, each.how_many) and self.fit(each)]
         exact = next((each for each in choices if self._distance(each) == 0), None)
         if exact and not self._open:
             if named and not rolls:
                 return Roll(exact.text, f"{span}, but the heading does not say that they are rolled")
             odd = f"{span}, which may be {exact.text} or one odd die, `d({self._span})`"
-            return Roll(exact.text, odd if exact.count > 1 and not count else None)
+            return Roll(exact.text, odd if exact.how_many > 1 and not count else None)
         if named and not rolls:
             return None
         common = [each for each in choices if each in _COMMON]

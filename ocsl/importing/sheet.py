@@ -1,5 +1,7 @@
 """What every reader gives: rows of cells, and the words around them."""
 
+import re
+
 from attrs import Factory, define
 
 from ocsl.diagnostics import Diagnostic
@@ -41,9 +43,8 @@ def part(span: Span, start: int, end: int | None = None) -> Span:
 
 
 def lines_of(source: Source) -> list[Span]:
-    """Each line, trimmed. A blank line is an empty span."""
-    ends = [*source.line_starts[1:], len(source.text)]
-    return [part(Span(source, start, end), 0) for start, end in zip(source.line_starts, ends, strict=True)]
+    """Each line, trimmed. A run of blank lines is one empty span."""
+    return [part(Span(source, *line.span()), 0) for line in re.finditer(r"\s*\n|.+\n?", source.text)]
 
 
 def text_of(row: Row) -> str:

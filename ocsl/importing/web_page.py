@@ -96,9 +96,8 @@ class _Page(_Words):
                 self.rows.append([])
             self._row_is_open = True
             given = dict(attrs)
-            self.rows[-1].append(
-                _Box(self._place(), tag == "th", *(_count(given.get(f"{way}span")) for way in ("col", "row")))
-            )
+            across, down = _count(given.get("colspan")), _count(given.get("rowspan"))
+            self.rows[-1].append(_Box(self._place(), tag == "th", across, down))
             self.words = self.rows[-1][-1].words
         elif tag == "caption" or (tag in _TITLES and not self.rows):
             self.outside += self.title
