@@ -118,11 +118,26 @@ def test_the_manual_states_every_limit():
     page = (Path(__file__).parent.parent / "docs" / "limits.md").read_text(encoding="utf-8")
     rows = {what: int(most.replace(",", "")) for what, most in re.findall(r"(?m)^\| (.*) \| ([0-9,]+) \|$", page)}
     known_by = {
-        **{"FILE_BYTES": "bytes", "FILES": "rule files", "NESTING": "brackets", "OPERATORS_IN_A_ROW": "operators"},
-        **{"ELSE_IFS": "`else if`", "AMENDMENTS": "amendments", "COLUMNS": "columns", "KEY_COMPARISONS": "compar"},
-        **{"ROSTER_CELLS": "cells in a roster", "DICE": "dice", "SIDES": "sides", "EXPLOSIONS": "extra rolls"},
-        **{"LIST_LENGTH": "items", "TEXT_LENGTH": "characters", "DIGITS": "digits", "CALL_DEPTH": "calls"},
-        **{"STEPS": "steps", "CASCADE_ROUNDS": "rounds", "TURNS_TO_FIND_A_STEP": "turns", "MISTAKES": "mistakes"},
+        "FILE_BYTES": "bytes",
+        "FILES": "rule files",
+        "NESTING": "brackets",
+        "OPERATORS_IN_A_ROW": "operators",
+        "ELSE_IFS": "`else if`",
+        "AMENDMENTS": "amendments",
+        "COLUMNS": "columns",
+        "KEY_COMPARISONS": "compar",
+        "ROSTER_CELLS": "cells in a roster",
+        "DICE": "dice",
+        "SIDES": "sides",
+        "EXPLOSIONS": "extra rolls",
+        "LIST_LENGTH": "items",
+        "TEXT_LENGTH": "characters",
+        "DIGITS": "digits",
+        "CALL_DEPTH": "calls",
+        "STEPS": "steps",
+        "CASCADE_ROUNDS": "rounds",
+        "TURNS_TO_FIND_A_STEP": "turns",
+        "MISTAKES": "mistakes",
         "GRID_CELLS": "cells in a query",
     }
     stated = {name: most for name, start in known_by.items() for what, most in rows.items() if what.startswith(start)}
