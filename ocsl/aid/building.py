@@ -56,12 +56,12 @@ class _Builder:
             # The rules that were asked for come first, and what they build on follows.
             chapters = [Chapter(title, tuple(about), tuple(sections)), *chapters] if sections else chapters
         others = [each for each in dict.fromkeys(file.title for file in program.loaded.files) if each != program.title]
-        if [each.title for each in chapters] == [program.title]:
+        if chapters and chapters[0].title == program.title:
             # With no title between them, what has no section would seem to belong to the front matter.
             sections = [
                 each if each.heading or not front else evolve(each, title="General") for each in chapters[0].sections
             ]
-            chapters = [Chapter("", (), tuple(sections))]
+            chapters[0] = Chapter("", (), tuple(sections))
         blocks = described(reading.title_description(program, program.title))
         blocks += [Paragraph(words("Includes ", joined(map(words, others)), "."), "caption")] if others else []
         return Aid(program.title, tuple(blocks), (*([Chapter("", (), tuple(front))] if front else []), *chapters))

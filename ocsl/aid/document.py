@@ -130,7 +130,7 @@ class Section:
 
 @frozen
 class Chapter:
-    """The sections of one ruleset. It has no title where it is the only one."""
+    """The sections of one ruleset. It has no title where that is the aid's own."""
 
     title: str
     blocks: tuple[Block, ...]

@@ -60,7 +60,10 @@ class Items:
             marks.setdefault(words(source, condition, ".", why), []).append(mark(entry, layer))
         notes: list[Block] = [Paragraph(words(*numbers, text), "source") for text, numbers in marks.items()]
         if any(len(part.exceptions) > 1 for part in entry.parts):
-            notes.insert(0, Paragraph(words("Where several amendments apply, the last one counts."), "source"))
+            order = "Where several amendments apply, the last one counts"
+            if any(version.builds_on_earlier for part in entry.parts for version in part.exceptions):
+                order += "; “earlier” is whatever would count without it"
+            notes.insert(0, Paragraph(words(f"{order}."), "source"))
         return notes
 
     def pointer(self, entry: Entry, layer: Layer) -> Item:
