@@ -121,21 +121,21 @@ def status_lines(keeper: Keeper) -> list[Line]:
     def values(kind: str) -> list[Line]:
         return _pairs([(each.name, show(state[each.slot or 0], half_months)) for each in program.of_kind(kind)])
 
-    answers = [
+    answers: list[tuple[str, str]] = [
         pair
         for ask in program.of_kind("ask")
         for pair in standing_answers(ask.name, campaign.snapshot.state.get(f"ask {ask.name}", []))
     ]
-    parts = {
-        "Options": values("option"),
-        "State": values("state"),
-        **{roster.name: _roster_lines(roster, game) for roster in program.of_kind("roster")},
-        "Standing answers": _pairs(answers),
-        "Names": _pairs([(name, show(value, half_months)) for name, (_, value) in game.moment.names.items()]),
-        "Typed at the prompt": [f"  {each}" for each in campaign.book.typed_headings],
-        "Set aside": _pairs([(each["name"], described(each["value"])) for each in campaign.set_aside]),
-    }
-    for title, part in parts.items():
+    parts: list[tuple[str, Sequence[Line]]] = [
+        ("Options", values("option")),
+        ("State", values("state")),
+        *[(roster.name, _roster_lines(roster, game)) for roster in program.of_kind("roster")],
+        ("Standing answers", _pairs(answers)),
+        ("Names", _pairs([(name, show(value, half_months)) for name, (_, value) in game.moment.names.items()])),
+        ("Typed at the prompt", [f"  {each}" for each in campaign.book.typed_headings]),
+        ("Set aside", _pairs([(each["name"], described(each["value"])) for each in campaign.set_aside])),
+    ]
+    for title, part in parts:
         lines += [Styled(title, "bold"), *part] if part else []
     return [*lines, f"{_dice_in_use(campaign)} {_where_saved(keeper)}"]
 

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable
+from functools import lru_cache
 from pathlib import Path
 from typing import NoReturn
 
@@ -101,11 +102,14 @@ def _count(data: Json) -> bool:
 
 def _shallow(data: Json, depth: int = 0) -> bool:
     inside = data.values() if type(data) is dict else data
-    return depth < _DEEPEST and all(_shallow(each, depth + 1) for each in inside if type(each) in (list, dict))
+    for each in inside:
+        if type(each) in (list, dict) and not (depth < _DEEPEST and _shallow(each, depth + 1)):
+            return False
+    return True
 
 
 def _state(data: Json) -> bool:
-    return type(data) is dict and _SET_ASIDE(data.get(SET_ASIDE, [])) and _shallow(data)
+    return type(data) is dict and (SET_ASIDE not in data or _SET_ASIDE(data[SET_ASIDE])) and _shallow(data)
 
 
 def _texts(data: Json, *names: str) -> bool:
@@ -113,10 +117,15 @@ def _texts(data: Json, *names: str) -> bool:
 
 
 def _event(data: Json) -> bool:
-    if type(data) is not dict or not all(type(value) is _EVENT_TYPES.get(name, str) for name, value in data.items()):
-        return False
-    kinds = data.keys() & _EVENT_NEEDS.keys()
-    return len(kinds) == 1 and data.keys() >= _EVENT_NEEDS[kinds.pop()]
+    return type(data) is dict and _is_event_shape(tuple(data), tuple(map(type, data.values())))
+
+
+@lru_cache(maxsize=100)
+def _is_event_shape(names: tuple[str, ...], kinds: tuple[type, ...]) -> bool:
+    """A long journal has many thousands of events, in a dozen shapes."""
+    leading = [name for name in names if name in _EVENT_NEEDS]
+    well_typed = kinds == tuple(_EVENT_TYPES.get(name, str) for name in names)
+    return well_typed and len(leading) == 1 and _EVENT_NEEDS[leading[0]] <= set(names)
 
 
 _SET_ASIDE = _list_of(lambda each: _texts(each, "name") and "value" in each and each["name"] != SET_ASIDE)
