@@ -23,6 +23,8 @@ from ocsl.tables.matching import Matcher
 from ocsl.types import Type
 from ocsl.values import loose
 
+_MOST_TITLES = 20
+
 
 @frozen(eq=False, repr=False)
 class Shape:
@@ -79,7 +81,7 @@ class _GridReader:
         """The heading, if there is one, and the rows beneath it."""
         rows = self._rows.rows
         if self._rows.separator:
-            titles = sum(1 for _ in takewhile(lambda pair: self._is_title(*pair), pairwise(rows)))
+            titles = sum(1 for _ in takewhile(lambda pair: self._is_title(*pair), pairwise(rows[: _MOST_TITLES + 1])))
             rows = rows[titles:]
             headed = self._shape.column_type is not None or self._is_spreadsheet_heading(rows[0])
             return (rows[0], rows[1:]) if headed else (None, rows)
