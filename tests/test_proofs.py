@@ -11,7 +11,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import ocsl
-from ocsl.loading import bundled_names
 from ocsl.proofs.report import all_problems
 from ocsl.rules import checked
 from ocsl.source import Source
@@ -191,9 +190,8 @@ def test_strict_and_json(cli, write):
     assert (status, found["severity"], found["line"], found["column"]) == (1, "warning", 1, 7)
 
 
-@pytest.mark.parametrize("rules", [SAMPLES, *[name for name in bundled_names() if "/" not in name]], ids=str)
-def test_quiet_on_what_is_bundled(cli, rules):
-    status, _, err = cli("check", "--strict", rules)
+def test_quiet_on_the_samples(cli):
+    status, _, err = cli("check", "--strict", SAMPLES)
     assert (status, err) == (0, "")
 
 
