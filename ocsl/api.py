@@ -1,5 +1,6 @@
 """The Python interface. `docs/python.md` is its manual."""
 
+import textwrap
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from typing import Any
@@ -13,8 +14,10 @@ from ocsl.render.data import trace_data
 from ocsl.render.explanation import explain
 from ocsl.results import to_python
 from ocsl.rules import Ruleset
+from ocsl.saves.lines import is_block, parse_statements
 from ocsl.source import Source
-from ocsl.syntax.lexer import read_lines
+from ocsl.syntax import nodes as n
+from ocsl.syntax.lexer import Line, read_lines
 
 
 class Odds(Mapping[Any, Fraction]):
@@ -28,7 +31,7 @@ class Odds(Mapping[Any, Fraction]):
             self._chances[key] = self._chances[key] + chance if key in self._chances else chance
 
     def __getitem__(self, value: Any) -> Fraction:
-        return self._chances[value]
+        return self._chances[results.Fields(value) if isinstance(value, dict) else value]
 
     def __iter__(self) -> Iterator[Any]:
         return iter(self._chances)
@@ -76,12 +79,10 @@ class Game:
         return self._game.seed
 
     def run(self, lines: str) -> list[str]:
-        """Runs statements, one to a line, and gives what the rules said. Stops at the first error."""
-        source, said = Source("<line>", lines), []
-        for line in read_lines(source.whole(), rows=False):
-            if line.fault:
-                raise line.fault
-            report = self._game.execute(line.tokens[0].span.through(line.tokens[-1].span))
+        """Runs statements, and gives what the rules said. Stops at the first error."""
+        said: list[str] = []
+        for statement in _statements(Source("<line>", textwrap.dedent(lines))):
+            report = self._game.execute(statement)
             if report.error:
                 raise report.error
             said += [event.label for event in report.events if event.kind == "say"]
@@ -114,6 +115,21 @@ class Game:
         if samples is not None and (exact or samples < 1):
             raise Fault("`samples` must be 1 or more, and cannot go with `exact`")
         return evolve(self._game.method, exact=exact, samples=samples)
+
+
+def _statements(source: Source) -> Iterator[n.Block]:
+    """Each line, or each block with its indented lines."""
+    chunks: list[list[Line]] = []
+    for line in read_lines(source.whole(), rows=False):
+        if line.fault:
+            raise line.fault
+        if chunks and is_block(chunks[-1][0]) and (line.indent.text or line.tokens[0].text == "else"):
+            chunks[-1].append(line)
+        else:
+            chunks.append([line])
+    for chunk in chunks:
+        span = chunk[0].tokens[0].span.through(chunk[-1].tokens[-1].span)
+        yield parse_statements(Source(source.name, span.text).whole() if is_block(chunk[0]) else span)
 
 
 def _single(found: results.Distribution | results.Grid, query: str) -> results.Distribution:

@@ -1,6 +1,7 @@
 """Compiles an expression, once, to a closure that both drivers call."""
 
 from collections.abc import Callable
+from fractions import Fraction
 from operator import itemgetter
 
 from ocsl import ir
@@ -28,7 +29,9 @@ def list_steps(values: list[Value]) -> int:
 
 
 def _rough_size(value: Value) -> int:
-    """Only a list of lists or records is worth going through."""
+    """Only a list of lists or records is worth going through. Fractions are slow by the square of their length."""
+    if type(value) is Fraction:
+        return (value.denominator.bit_length() // 300) ** 2
     if type(value) is Record:
         return size_of(value)
     if type(value) is not tuple or not value:

@@ -61,7 +61,7 @@ class Odds:
             with _collector_paused():
                 block = narrowed(block, result, store, self.solve, budget)
                 if samples is None:
-                    found = endings(block, result, store, self._program.slots, self.solve, budget)
+                    found = endings(block, result, store, self._lowering.member_slots, self.solve, budget)
         except OverBudget as over:
             grew = self._describe(over)
             if method.exact:
@@ -92,7 +92,7 @@ class Odds:
         try:
             with _collector_paused():
                 block = narrowed(odds.body, odds.result, store, self.solve, budget)
-                found = endings(block, odds.result, store, self._program.slots, self.solve, budget)
+                found = endings(block, odds.result, store, self._lowering.member_slots, self.solve, budget)
         except OverBudget as over:
             hint = f"`{odds.function}` never samples. Ask for the odds of its query alone, which may."
             raise _too_much_work(self._describe(over), odds.span, hint) from None

@@ -128,6 +128,19 @@ def unbounded(type_: Type) -> Type:
     return type_
 
 
+def innermost(type_: Type) -> tuple[Type, int]:
+    """What lies inside all its lists, and how many lists deep that is."""
+    depth = 0
+    while isinstance(type_ := present(type_), ListOf):
+        type_, depth = type_.item, depth + 1
+    return type_, depth
+
+
+def is_vague(type_: Type) -> bool:
+    """Whether this is the type of `none` or `[]`, which says nothing of the values that may follow."""
+    return innermost(type_)[0] is ANYTHING
+
+
 def is_numeric(type_: Type) -> bool:
     return type_ is INT or type_ is NUMBER or isinstance(type_, Bounded)
 

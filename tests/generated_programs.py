@@ -57,7 +57,9 @@ class Writer:
             "sum(draw(2, [0, 1, 1]))",
             "count(f for f in dice(2, 3) if f > 1)",
             "sum(highest(2, dice(3, 2)))",
-            "lowest(1, dice(2, 2))[1]",
+            "sum(lowest(1, dice(2, 2)))",
+            "tally(dice(2, 3))",
+            "count(standing(1))",
             "max(dice(2, 2))",
             "(x mod 2)d2",
             self.rules and (lambda: f"{self.random.choice(self.rules)}({self.number(ints, units, 0, False)})"),
@@ -116,6 +118,8 @@ class Writer:
             f"y += {number}",
             f"y -= {number}",
             "y += 1",
+            self.one_of("fallen += 1", "fallen -= d2", "fallen = 1"),
+            "y += y mod 2 + 1",
             lambda: f"flag = {self.test(ints, units)}",
             lambda: f"{self.unit(units)}.hp = clamp({number}, 0, 2)",
             lambda: f"{self.unit(units)}.gone = {self.test(ints, units)}",
@@ -134,7 +138,7 @@ class Writer:
             kind = self.random.random() if depth else 1
             if kind < 0.25 and not units:
                 test = self.one_of(" ", " if not unit.gone", lambda: f" if {self.test(ints, ['unit'], 0)}")
-                items = self.one_of(*["Unit"] * 6, "[a, c]", "[u for u in Unit if u.hp > 0]")
+                items = self.one_of(*["Unit"] * 6, "[a, c]", "[u for u in Unit if u.hp > 0]", "standing(x)")
                 lines += [f"for unit in {items}{test}", *indented(self.block(ints, ["unit"], actions, depth - 1))]
             elif kind < 0.5:
                 lines += [f"if {self.test(ints, units)}", *indented(self.block(ints, units, actions, depth - 1))]
@@ -153,7 +157,10 @@ class Writer:
                 lines += [f"let {count} = 0", f"while {count} < 2", *body]
             elif kind < 0.72:
                 body = self.block([*ints, "i"], units, actions, 0)
-                lines += [f"for i in {self.one_of('1 to 2', '1 to d2', '1 to x', 'pile')}", *indented(body)]
+                lines += [
+                    f"for i in {self.one_of('1 to 2', '1 to d2', '1 to x', 'pile', 'dice(2, 2)', 'dice(2, 2)')}",
+                    *indented(body),
+                ]
             elif kind < 0.8 and self.loops:
                 lines += ["while d3 == 1", f"  x = (x + {self.one_of('1', 'd2')}) mod 3"]
             else:
@@ -167,6 +174,7 @@ class Writer:
             "option level: 0 to 2 = 1",
             "state x: int = level",
             "state y: int = 0",
+            "state fallen: int = 0",
             "state flag: bool = no",
             "state leader: Unit or none = none",
             "state pile: list of int = []",
@@ -177,6 +185,14 @@ class Writer:
             "modifiers shared",
             *indented(["good: +1 if y >= 1", "bad: -1 if flag"]),
             "rule hurt(unit: Unit) = if unit.gone then 0 else losses(unit.hp)",
+            "rule standing(least: int) = [u for u in Unit if not u.gone and u.hp >= least]",
+            "rule tally(faces: list of int) -> int",
+            *indented(
+                [
+                    "let hits = count(f for f in faces if f > 1)",
+                    f"return hits - count(f for f in faces if f == {self.one_of('1', 'hits')})",
+                ]
+            ),
             "rule plain(n: int) -> int",
             *indented([f"if {self.test(['n'], [])}", f"  return {self.number(['n'], [])}", "return n mod 2"]),
             "rule countdown(n: int) -> int = if n <= 0 or n > 2 then 0 else d2 - 1 + countdown(n - 1)",
@@ -238,13 +254,31 @@ class Writer:
             "act(pick(Unit))",
             "y += d2",
         ]
+        if self.loops and self.chance(0.6):
+            # Loops have many paths, so some programs ask about nothing else.
+            body = self.one_of("x = (x + d2) mod 3", lambda: f"x = {self.number([], [], 1)} mod 3", "flag = not flag")
+            lines += ["action spin", f"  while {self.one_of('d3 == 1', 'd3 == 1 and x < 2')}", f"    {body}"]
+            return Case("\n".join(lines) + "\n", "", ["spin"], "", self.one_of("[x, if flag then 1 else 0]", "duel(x)"))
         return Case(
             "\n".join(lines) + "\n",
             self.one_of(" ", " ", " with level = 2", " with a.gone = yes, x = 0", " with sunny = yes").rstrip(),
             [self.random.choice(moves) for _ in range(self.random.randint(1, 4))],
             f" given {self.test([], [], 0)}" if self.chance(0.2) else "",
             self.one_of(
-                *("x", "y", "flag", "a.gone", "b.hp", "leader", "[x, y]", "pile", "[a.gone, b.gone]"),
+                *(
+                    "fallen",
+                    "fallen",
+                    "fallen + a.hp",
+                    "x",
+                    "y",
+                    "flag",
+                    "a.gone",
+                    "b.hp",
+                    "leader",
+                    "[x, y]",
+                    "pile",
+                    "[a.gone, b.gone]",
+                ),
                 *["count(u for u in Unit if u.gone)", "sum(u.hp for u in Unit)"] * 3,
                 lambda: self.number([], []),
                 lambda: self.test([], []),
@@ -255,9 +289,10 @@ class Writer:
         """Members that roll apart under a modifier that they share, which is what folding is for."""
         effect = self.one_of("unit.gone = yes", "unit.gone = yes", "unit.hp = max(0, unit.hp - 1)")
         also = self.one_of(" ", " ", "y -= 1", "x = (x + 1) mod 3", "a.hp = 1")
+        also = self.one_of(also, "fallen += 1", "fallen += unit.hp")
         return [
-            self.one_of("y += d([-1, 1])", "flag = d2 == 1", "x = d2"),
-            "for unit in Unit if not unit.gone",
+            self.one_of("y += d([-1, 1])", "y += y + d([-1, 1])", "flag = d2 == 1", "x = d2"),
+            self.one_of("for unit in Unit if not unit.gone", "for unit in standing(0)"),
             f"  if d3 + shared <= {self.one_of('1', 'unit.rank', 'x', '(turn + unit.rank) mod 3')}",
             f"    {effect}",
             f"    {also}",

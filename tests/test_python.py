@@ -58,6 +58,18 @@ def test_run_gives_what_was_said_and_stops_at_an_error(game):
     assert caught.value.diagnostics[0].line == 9
 
 
+def test_run_takes_blocks(game):
+    lines = """
+        for n in 1 to 2
+          if n == 1
+            say "one"
+          else
+            say "more"
+        say "done"
+    """
+    assert game.run(lines) == ["one", "more", "done"]
+
+
 def test_neither_odds_nor_a_refusal_uses_the_games_dice(write):
     rules = ocsl.load(write(RULES))
     plain, busy = rules.new_game(seed=7), rules.new_game(seed=7)
@@ -84,3 +96,9 @@ def test_a_fault_carries_all_its_diagnostics(write):
         ocsl.load(path)
     places = [(each.file, each.line, each.column, each.severity) for each in caught.value.diagnostics]
     assert places == [(str(path), 1, 10, "error"), (str(path), 2, 13, "error")]
+
+
+def test_a_grid_name_that_the_query_does_not_use_is_set_for_the_rules(write):
+    rules = "calendar months from Jan 1941\nask egypt: bool = no\nrule coup = egypt and today >= Feb 1941\n"
+    grid = ocsl.load(write(rules)).new_game().grid("coup for egypt in [no, yes], today in [Jan 1941, Feb 1941]")
+    assert [list(odds) for odds in grid.values()] == [[False], [False], [False], [True]]

@@ -142,27 +142,30 @@ def trigger_event(context: Context, trigger: Definition) -> str | Definition | N
 
 
 def in_firing_order(context: Context, triggers: list[Definition]) -> list[Definition]:
-    """As declared, but with each `before` trigger moved just ahead of the one that it names."""
+    """As declared, but a `before` trigger that would come too late moves just ahead of the one that it names."""
     ahead: dict[Definition, list[Definition]] = {}
-    unmoved = []
     for trigger in triggers:
-        before = trigger.node.timing and trigger.node.timing.before
-        with context.reporting(trigger.span):
-            if before:
+        if before := trigger.node.timing and trigger.node.timing.before:
+            with context.reporting(trigger.span):
                 later = declared(context, before, ("trigger",), "a trigger")
                 if later not in triggers:
                     raise Fault(f"`{later.name}` does not fire on the same step as `{trigger.name}`", before.span)
                 ahead.setdefault(later, []).append(trigger)
-                continue
-        unmoved.append(trigger)
+    ordered: dict[Definition, None] = {}
+    waiting: list[Definition] = []
 
-    def placed(trigger: Definition) -> list[Definition]:
-        return [*[each for earlier in ahead.get(trigger, ()) for each in placed(earlier)], trigger]
+    def place(trigger: Definition) -> None:
+        if trigger in waiting:
+            for each in waiting[waiting.index(trigger) :]:
+                context.report(
+                    Fault(f"`{each.name}` is in a circle of triggers that each come `before` the next", each.span)
+                )
+        elif trigger not in ordered:
+            waiting.append(trigger)
+            for earlier in ahead.get(trigger, ()):
+                place(earlier)
+            ordered[waiting.pop()] = None
 
-    ordered = [each for trigger in unmoved for each in placed(trigger)]
     for trigger in triggers:
-        if trigger not in ordered:
-            context.report(
-                Fault(f"`{trigger.name}` is in a circle of triggers that each come `before` the next", trigger.span)
-            )
-    return ordered
+        place(trigger)
+    return list(ordered)

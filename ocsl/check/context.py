@@ -79,8 +79,9 @@ class Context:
     returned: list[t.Expr] = Factory(list)
     original: Type | None = None
     amends: bool = False
-    may_widen: set[Local] = Factory(set)
-    widened: dict[Span | None, Type] = Factory(dict)
+    may_widen: dict[Local | Definition, Span | int] = Factory(dict)
+    """The `let` names that state no type, each with its key in `widened`."""
+    widened: dict[Span | int, Type] = Factory(dict)
     """The types that `let` names need for all that is assigned to them, by where each is declared."""
 
     def but(self, **changes: Any) -> "Context":
@@ -88,7 +89,10 @@ class Context:
         return evolve(self, **{"names": dict(self.names), **changes})
 
     def report(self, fault: Fault, span: Span | None = None) -> None:
-        self.findings.problems.append(fault.at(span).diagnostic)
+        self._add_problems([fault.at(span).diagnostic])
+
+    def _add_problems(self, problems: list[Diagnostic]) -> None:
+        self.findings.problems += problems
         if len(self.findings.problems) > limits.MISTAKES:
             raise TooManyMistakes(self.findings.problems)
 
@@ -161,15 +165,23 @@ class Context:
         for _ in range(10):
             trial = self.but(findings=Findings([], []), returned=[])
             before = dict(self.widened)
+            for name, local in self.names.items():
+                if local.kind == "let" and types.is_vague(local.type):
+                    # From an earlier line: `let xs = []` learns the type of its items when it is given some.
+                    trial.names[name] = evolve(local, type=self.widened.get(local.slot, local.type))
+                    self.may_widen[trial.names[name]] = local.slot
             checked = trial.statements(statements)
             if self.widened == before:
                 break
         else:
             self.report(
                 Fault("the type of this name keeps growing", hint="Give it one: `let name: type = ...`."),
-                next(span for span in self.widened if self.widened[span] != before.get(span)),
+                next(
+                    (key for key in self.widened if isinstance(key, Span) and self.widened[key] != before.get(key)),
+                    statements[0].span,
+                ),
             )
-        self.findings.problems += trial.findings.problems
+        self._add_problems(trial.findings.problems)
         self.findings.references += trial.findings.references
         self.findings.restrictions += trial.findings.restrictions
         self.returned += trial.returned

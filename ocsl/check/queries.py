@@ -15,13 +15,25 @@ def _query(context: Context, node: n.Query) -> t.Query:
     inner = context.but()
     grid = []
     for axis in node.grid:
-        with context.restricted("the list after `for`") as still:
+        with inner.restricted("the list after `for`") as still:
             grid.append(loop(still, axis, _axis_type(context, node, axis.name.text)))
         inner.names[axis.name.text] = grid[-1].name
+    first_use = len(context.findings.references)
     settings = tuple(statement for setting in node.settings for statement in _setting(inner, setting))
     after = inner.statements(node.after)
     given = inner.condition(node.given) if node.given else None
-    return t.Query(node.span, inner.infer(node.value), settings, after, given, tuple(grid))
+    value = inner.infer(node.value)
+    used = {named for _, named in context.findings.references[first_use:]}
+    for axis, checked in zip(node.grid, grid, strict=True):
+        # A name that the query never reads can only be meant for the rules: `coup for axis_in_egypt in [yes, no]`.
+        if checked.name not in used and _is_settable(context, axis.name.text):
+            settings = (*_setting(inner, n.Assignment(axis.span, axis.name, "=", axis.name)), *settings)
+    return t.Query(node.span, value, settings, after, given, tuple(grid))
+
+
+def _is_settable(context: Context, name: str) -> bool:
+    found = context.program.definitions.get(name)
+    return found.kind in ("state", "option", "ask") if found else name == "today" and bool(context.program.clock.today)
 
 
 def _axis_type(context: Context, node: n.Query, name: str) -> Type | None:
@@ -30,7 +42,7 @@ def _axis_type(context: Context, node: n.Query, name: str) -> Type | None:
         if isinstance(setting.value, n.Name) and setting.value.text == name and isinstance(setting.target, n.Name):
             found = context.program.definitions.get(setting.target.text)
             return found.type if found else None
-    return None
+    return context.program.definitions[name].type if name != "today" and _is_settable(context, name) else None
 
 
 def _setting(context: Context, node: n.Assignment) -> t.Block:
@@ -40,7 +52,7 @@ def _setting(context: Context, node: n.Assignment) -> t.Block:
         local = outer.names.pop(node.target.text)
         outer.names[""] = local
         same = isinstance(node.value, n.Name) and node.value.text == node.target.text
-        if same and (node.target.text in context.program.definitions or node.target.text == "today"):
+        if same and _is_settable(context, node.target.text):
             return outer.statement(n.Assignment(node.span, node.target, "=", n.Name(node.value.span, "")))
     return context.statement(node)
 

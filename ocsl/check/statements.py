@@ -1,6 +1,6 @@
 """Statements, and which of them may stand where."""
 
-from ocsl import types
+from ocsl import limits, types
 from ocsl.check import typed as t
 from ocsl.check.arithmetic import arithmetic
 from ocsl.check.calls import bind
@@ -10,7 +10,7 @@ from ocsl.check.expressions import loop, text_of
 from ocsl.check.model import TURN_STEPS, Definition, Local
 from ocsl.check.names import a_kind, declared, invoke, look_up, undeclared
 from ocsl.check.type_names import resolve_type
-from ocsl.diagnostics import Fault, listing
+from ocsl.diagnostics import Fault, PastLimit, listing
 from ocsl.source import Span
 from ocsl.syntax import nodes as n
 from ocsl.types import Type
@@ -33,9 +33,12 @@ def _let(context: Context, node: n.Let) -> t.Statement:
     value = context.infer(node.value, stated)
     type_ = stated or types.unbounded(value.type)
     value = context.fit(value, type_, f"`{node.name.text}`")
+    if types.innermost(type_)[1] > limits.NESTING:
+        context.report(PastLimit(f"lists are nested past the limit of {limits.NESTING} deep", node.name.span))
+        type_ = types.ANYTHING
     local = context.declare("let", node.name, type_)
     if not node.type:
-        context.may_widen.add(local)
+        context.may_widen[local] = node.name.span
     return t.Assign(node.span, t.Read(node.name.span, type_, local), value)
 
 
@@ -118,9 +121,9 @@ def _new_value(context: Context, node: n.Assignment, current: t.Expr | None, typ
     if isinstance(current, t.Read) and current.variable in context.may_widen:
         # `let day = 1 May 1941` stays a date, and a value that may be none is checked where it is assigned.
         given = value.type if value.type == types.NONE else types.present(value.type)
-        wider = types.join(context.widened.get(current.variable.span, type_), types.unbounded(given))
-        if wider and wider != type_ and types.present(wider) is not types.PERIOD:
-            context.widened[current.variable.span] = wider
+        wider = types.join(context.widened.get(context.may_widen[current.variable], type_), types.unbounded(given))
+        if wider and wider != type_ and types.present(type_) is not types.DATE:
+            context.widened[context.may_widen[current.variable]] = wider
     return context.fit(value, type_, what)
 
 

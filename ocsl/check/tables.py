@@ -10,7 +10,7 @@ from ocsl.check.model import Definition, Layer
 from ocsl.diagnostics import Fault, listing, unknown
 from ocsl.syntax import nodes as n
 from ocsl.tables.keys import can_be_key
-from ocsl.tables.matching import covers, cuts_through
+from ocsl.tables.matching import Matcher, covers, cuts_through
 from ocsl.types import Type
 
 
@@ -88,6 +88,7 @@ def check_table(context: Context, table: Definition) -> None:
         )
         if grid and layer.verb == "amend":
             _check_columns(context, table, position, grid)
+            grid.row_matcher.beneath = _surely_beneath(table, position)
 
 
 def check_when(context: Context, target: Definition, layer: Layer) -> None:
@@ -159,6 +160,13 @@ def editions(table: Definition, before: int) -> list[int]:
         if layer.verb != "amend":
             found = [*found, position] if layer.when else [position]
     return found
+
+
+def _surely_beneath(table: Definition, position: int) -> list[Matcher]:
+    possible = editions(table, position)
+    layers = table.layers[possible[-1] + (len(possible) > 1) : position]
+    bodies = [layer.body for layer in layers if layer.when is None]
+    return [body.grid.row_matcher for body in bodies if isinstance(body, t.Table) and body.grid]
 
 
 def _check_columns(context: Context, table: Definition, position: int, grid: t.Grid) -> None:

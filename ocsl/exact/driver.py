@@ -1,13 +1,11 @@
 """From a lowered query to its exact distribution."""
 
-from collections.abc import Sequence
 from fractions import Fraction
 
 from attrs import frozen
 
 from ocsl import ir
 from ocsl.budget import Budget, OverBudget
-from ocsl.check.model import StateSlot
 from ocsl.evaluate import Store
 from ocsl.exact.belief import Belief
 from ocsl.exact.cells import Cells, blend
@@ -16,6 +14,7 @@ from ocsl.exact.plan import Planner
 from ocsl.exact.slicing import Slicer
 from ocsl.exact.specialise import Specialiser
 from ocsl.exact.stepping import Stepper
+from ocsl.exact.tallies import MemberSlots, shared_out
 from ocsl.exact.weights import Failure
 from ocsl.machine import Solver
 from ocsl.values import Value
@@ -35,11 +34,10 @@ def narrowed(block: ir.Block, result: int, store: Store, solve: Solver, budget: 
     return slicer.slice(Specialiser(store, slicer, budget, solve).specialise(block), frozenset((result,)))
 
 
-def endings(
-    block: ir.Block, result: int, store: Store, slots: Sequence[StateSlot], solve: Solver, budget: Budget
-) -> Endings:
+def endings(block: ir.Block, result: int, store: Store, owners: MemberSlots, solve: Solver, budget: Budget) -> Endings:
     """`block` is what `narrowed` gave. Raises `OverBudget` rather than approximate anything."""
-    plan = Planner(block, result, slots, budget)
+    block, owners = shared_out(block, owners)
+    plan = Planner(block, result, owners, budget)
     cells = Cells(budget)
     belief = Belief(plan.start(store), cells, budget)
     try:

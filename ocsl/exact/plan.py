@@ -5,13 +5,14 @@ Slots are grouped, a roster's member to a group. Each step says which groups it 
 """
 
 import operator
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Mapping
 
-from ocsl import ir, operators
-from ocsl.analysis import EMPTY, OPAQUE, PARTS, SCOPES, Slots, block_summary, reads, summary
+from ocsl import ir
+from ocsl.analysis import EMPTY, PARTS, SCOPES, Slots, block_summary, reads, summary
 from ocsl.budget import Budget
-from ocsl.check.model import StateSlot, fresh_slot
+from ocsl.check.model import fresh_slot
 from ocsl.exact.shapes import shape_of
+from ocsl.exact.tallies import MemberSlots, only_adds
 
 Guard = ir.Expr | None
 _first, _rest = operator.itemgetter(0), operator.itemgetter(slice(1, None))
@@ -52,7 +53,7 @@ class Loop:
 class Planner:
     """Works backwards, so that it knows which slots are live after each step."""
 
-    def __init__(self, block: ir.Block, result: int, described: Sequence[StateSlot], budget: Budget) -> None:
+    def __init__(self, block: ir.Block, result: int, owners: MemberSlots, budget: Budget) -> None:
         self._budget = budget
         self._live = {result}
         self._groups: dict[int, Group] = {}
@@ -64,10 +65,10 @@ class Planner:
         facts = block_summary(block)
         members: dict[object, list[int]] = {}
         for slot in sorted(facts.uses | facts.writes):
-            if slot >= 0 and described[slot].member:
-                members.setdefault(described[slot].member, []).append(slot)
+            if slot in owners:
+                members.setdefault(owners[slot][0], []).append(slot)
         for slots in members.values():
-            kind = (described[slots[0]].owner, *[described[slot].field for slot in slots])
+            kind = tuple([owners[slot][1] for slot in slots])
             self._groups |= dict.fromkeys(slots, Group(tuple(slots), kind, is_member=True))
         self.steps = self._sequence(block, None, EMPTY)
 
@@ -197,7 +198,7 @@ class Planner:
         step.changed.sort(key=lambda group: (written(group), group.is_member))
         step.outputs = tuple([slot if slot in live else None for group in step.changed for slot in group.slots])
         only = step.outputs[0] if len(step.outputs) == 1 else None
-        step.tallies = only is not None and only in facts.writes and _only_adds(body, only)
+        step.tallies = only is not None and only in facts.writes and only_adds(body, only)
         kills = facts.kills or EMPTY
         needed = [
             group
@@ -218,24 +219,3 @@ def _splits(statement: ir.Statement) -> bool:
     bodies = [block_summary(block) for block in ir.blocks_of(statement)]
     wanted = PARTS | SCOPES if type(statement) is ir.Scope else PARTS
     return any(body.flags & wanted for body in bodies) and all(body.leave_kills is None for body in bodies)
-
-
-def _only_adds(block: ir.Block, slot: int) -> bool:
-    """Whether all that the block does with the slot is to add to it."""
-    for statement in ir.walk(block):
-        facts = summary(statement)
-        if isinstance(statement, ir.Set) and statement.slot == slot:
-            value = statement.value
-            if not isinstance(value, ir.Op) or value.function not in (operators.add, operators.subtract):
-                return False
-            total, gain = value.arguments
-            if not isinstance(total, ir.Load) or total.slot != slot or slot in reads(gain):
-                return False
-        elif isinstance(statement, ir.Branch | ir.For):
-            if slot in reads(statement.index if isinstance(statement, ir.Branch) else statement.items):
-                return False
-            if isinstance(statement, ir.For) and statement.slot == slot:
-                return False
-        elif (facts.flags & OPAQUE or not ir.blocks_of(statement)) and (slot in facts.uses or slot in facts.writes):
-            return False
-    return True

@@ -3,7 +3,7 @@
 from ocsl import ir
 from ocsl.analysis import EMPTY, FAILS, Slots, block_summary, summary
 from ocsl.budget import Budget
-from ocsl.exact.pooling import die_by_die
+from ocsl.exact.pooling import rewrite_pool
 
 
 class Slicer:
@@ -20,12 +20,12 @@ class Slicer:
         live = set(after)
         waiting, kept = list(block), []
         while waiting:
+            if type(waiting[-1]) is ir.Set and waiting[-1].slot not in live:
+                waiting.pop()
+                continue
+            if rewrite_pool(waiting, live, on_leave):
+                continue
             statement = waiting.pop()
-            if type(statement) is ir.Set and statement.slot not in live:
-                continue
-            if type(statement) in (ir.For, ir.Set) and (replacement := die_by_die(statement, waiting, live, on_leave)):
-                waiting += replacement
-                continue
             sliced = self._statement(statement, live, on_leave, more_follows)
             if sliced is None:
                 continue

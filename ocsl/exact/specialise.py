@@ -14,8 +14,10 @@ from ocsl import ir, operators, roller
 from ocsl.analysis import PARTS, SCOPES, Effects, block_summary, effects, summary
 from ocsl.budget import Budget
 from ocsl.diagnostics import Fault, Refusal
+from ocsl.dice import Pool
 from ocsl.evaluate import STEPS, Store, list_steps
 from ocsl.exact.slicing import Slicer
+from ocsl.exact.tallies import gain_of
 from ocsl.machine import Machine, NeedsDice, Solver, never_rolls
 from ocsl.values import Member, Value
 
@@ -54,6 +56,7 @@ class Specialiser:
         self._known, self._slicer, self._budget, self._solve = dict(known), slicer, budget, solve
         self._undo: list[tuple[int, Value]] = []
         self._leaves = 0
+        self._pools: set[int] = set()
         self._memo: dict[tuple[object, ...], _Inlined] = {}
         self._rules: dict[type, Callable[[Any, Out], bool]] = {
             ir.Set: self._set,
@@ -147,6 +150,17 @@ class Specialiser:
         return True
 
     def _set(self, statement: ir.Set, out: Out) -> bool:
+        if (
+            statement.slot >= 0
+            and (gain := gain_of(statement))
+            and type(total := self._value(statement.value)) is ir.Const
+        ):
+            # Left as a sum, so that a counter is seen to be only added to, from its very first gain.
+            assert type(statement.value) is ir.Op
+            self._learn(statement.slot, total.value)
+            added = (statement.value.arguments[0], self._value(gain))
+            out.append(ir.Set(statement.slot, ir.Op(statement.value.function, added, statement.value.span)))
+            return True
         if type(statement.value) is not ir.Const:
             return self._store(statement.slot, self._value(statement.value), out)
         self._learn(statement.slot, statement.value.value)
@@ -166,6 +180,8 @@ class Specialiser:
         return True
 
     def _sample(self, statement: ir.Sample, out: Out) -> bool:
+        if type(statement.chance) is Pool:
+            self._pools.add(statement.slot)
         arguments = tuple([self._value(each) for each in statement.arguments])
         return self._unknown(ir.Sample(statement.slot, statement.chance, arguments, statement.span), out)
 
@@ -303,7 +319,7 @@ class Specialiser:
             for slot in facts.writes:
                 self._learn(slot, UNKNOWN)
         narrow = len(facts.touches) <= _WIDEST_MEMO or not arguments
-        key = (procedure, *values, *[known[slot] for slot in facts.touches]) if narrow else None
+        key = (procedure, *values, *[known.get(slot, UNKNOWN) for slot in facts.touches]) if narrow else None
         inlined = self._memo.get(key) if key else None
         if inlined is None:
             inlined = self._worked_out(statement, arguments) or (
@@ -312,6 +328,15 @@ class Specialiser:
             if key:
                 self._memo[key] = inlined
         passed = [pair for pair in zip(procedure.parameters, arguments, strict=True) if type(pair[1]) is not ir.Const]
+        takes_pool = any(type(each) is ir.Load and each.slot in self._pools for each in arguments)
+        if (
+            inlined.procedure
+            and takes_pool
+            and not facts.recursive
+            and block_summary(inlined.procedure.body).leave_kills is None
+        ):
+            # Only beside its roll can a rule be seen to do no more than tally a pool.
+            inlined = _Inlined(inlined.procedure.body, {procedure.result: UNKNOWN}, inlined.returns)
         if inlined.procedure:
             given = arguments if facts.recursive else [argument for _, argument in passed]
             self._unknown(ir.Call(statement.slot, inlined.procedure, tuple(given), statement.span), out)
@@ -378,10 +403,10 @@ class Specialiser:
     def _recursive(self, procedure: ir.Procedure) -> _Inlined:
         """Specialised to the state alone, and noted before its body is, since the body calls it."""
         facts = effects(procedure)
-        key = ("any arguments", procedure, *[self._known[slot] for slot in facts.touches])
+        key = ("any arguments", procedure, *[self._known.get(slot, UNKNOWN) for slot in facts.touches])
         if key not in self._memo:
             left = ir.Procedure(procedure.parameters, procedure.result, lambda: sliced, procedure.frame)
-            unknown = frozenset(slot for slot in facts.reads if self._known[slot] is UNKNOWN)
+            unknown = frozenset(slot for slot in facts.reads if self._known.get(slot, UNKNOWN) is UNKNOWN)
             left.effects = Effects(unknown, facts.writes, facts.flags, True)
             self._memo[key] = _Inlined((), {}, True, left)
             body = self._body_of(procedure, [UNKNOWN] * len(procedure.parameters))[0]

@@ -1,7 +1,7 @@
 """Writes the instructions of one procedure, and lowers expressions into them."""
 
 import operator
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from typing import Protocol
@@ -9,9 +9,10 @@ from typing import Protocol
 from ocsl import ir, operators, types
 from ocsl.check import typed as t
 from ocsl.check.model import Definition, Origin, Program, fresh_slot
+from ocsl.lower.selections import Selection, selection_in
 from ocsl.source import Span
 from ocsl.trace import Citation
-from ocsl.values import Value
+from ocsl.values import Member, Value
 
 _member_index = operator.attrgetter("index")
 _BULKY = (types.ListOf, types.RecordType)
@@ -24,6 +25,9 @@ class Procedures(Protocol):
     program: Program
     names: dict[int, str]
     """The names of local slots, for saying which of them grew."""
+
+    member_slots: dict[int, tuple[Member, Hashable]]
+    """The slots that belong to a member, with what each is for."""
 
     def procedure(self, definition: Definition) -> ir.Procedure: ...
 
@@ -116,14 +120,40 @@ class Code:
             yield
             return
         loop = loops[0]
-        items = self.value(loop.items)
+        selection = selection_in(loop.items)
+        items, chosen = self._select(selection, loop.name.slot) if selection else (self.value(loop.items), None)
         with (
             self.nested() as body,
+            self.only_if(chosen),
             self.only_if(self.test(loop.condition)),
             self.looping(loops[1:]),
         ):
             yield
         self.emit(ir.For(loop.name.slot, items, tuple(body), loop.items.span, orderless))
+
+    def _select(self, selection: Selection, loop_slot: int) -> tuple[ir.Expr, ir.Expr]:
+        """Marks the chosen members rather than list them, so that the exact driver can keep each one apart.
+
+        Gives the whole roster, and the test of whether the member in `loop_slot` is marked.
+        """
+        if selection.call:
+            arguments = self.arguments(selection.call)
+            self.emit(
+                *[
+                    ir.Set(each.slot, value)
+                    for each, value in zip(selection.call.target.parameters, arguments, strict=True)
+                ]
+            )
+        marks = tuple(fresh_slot() for _ in selection.members)
+        self.procedures.member_slots |= {
+            mark: (member, marks[0]) for mark, member in zip(marks, selection.members, strict=True)
+        }
+        roster, name = ir.Const(selection.members), selection.name.slot
+        self.emit(*[ir.Set(mark, ir.NO) for mark in marks])
+        with self.nested() as body:
+            self.emit(ir.SetOneOf(op(_member_index, ir.Load(name)), marks, self.value(selection.condition)))
+        self.emit(ir.For(name, roster, tuple(body), selection.condition.span))
+        return roster, ir.Select(op(_member_index, ir.Load(loop_slot)), tuple(map(ir.Load, marks)))
 
     def offer_original(self, earlier: ir.Procedure) -> Callable[[], None]:
         """From here on `original` calls `earlier` with this procedure's own arguments, at most once.
@@ -185,6 +215,7 @@ class Code:
                 heavy = expression.name not in ("item", "field") and any(
                     isinstance(types.present(each.type), _BULKY) for each in operands
                 )
+                heavy = heavy or (expression.type is types.BOOL and operands[1].type is types.NUMBER)
                 return ir.Op(expression.function, self.values(expression.arguments), expression.span, heavy)
             case t.FieldRead():
                 return ir.Select(self.member_index(expression), tuple(map(ir.Load, expression.slots)))
@@ -242,7 +273,10 @@ class Code:
         self.procedures.names[total] = gather.span.text
         self.set(total, ir.Const(gather.start))
         with self.looping(gather.loops, gather.name in _ORDERLESS):
-            self.set(total, op(gather.step, ir.Load(total), self.value(gather.element), span=gather.span))
+            self.set(
+                total,
+                op(gather.step, ir.Load(total), self.value(gather.element), span=gather.span),
+            )
         return ir.Load(total)
 
     def finished(self) -> ir.Block:

@@ -1,7 +1,7 @@
 """A procedure for each rule, table, ask, action and trigger, with its amendments laid over it."""
 
 import operator
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from functools import partial
 
 from ocsl import ir
@@ -12,6 +12,7 @@ from ocsl.lower.code import cite, op
 from ocsl.lower.modifiers import LayerLines, add_lines
 from ocsl.lower.statements import Statements
 from ocsl.lower.tables import TableLowering
+from ocsl.values import Member
 
 ARMED, HOLDING, GIVEN, FIRED = "armed", "holding", "given", "fired"
 """A trigger's slot: free to fire; waiting for its condition to lapse; or, if it fires `once`, spent by a
@@ -22,6 +23,9 @@ class Definitions:
     def __init__(self, program: Program) -> None:
         self.program = program
         self.names: dict[int, str] = {}
+        self.member_slots: dict[int, tuple[Member, Hashable]] = {
+            slot: (each.member, (each.owner, each.field)) for slot, each in enumerate(program.slots) if each.member
+        }
         self._made: dict[object, ir.Procedure] = {}
 
     def query(self, query: t.Query) -> tuple[ir.Block, int]:

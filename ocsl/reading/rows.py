@@ -10,7 +10,8 @@ from attrs import define, evolve
 from ocsl.check import typed as t
 from ocsl.reading.model import Part, Row, Version
 from ocsl.reading.regions import Box, Space, lowest_bit, meet, without
-from ocsl.tables.keys import LOWEST, Key
+from ocsl.tables.keys import Key
+from ocsl.tables.matching import keeps_its_place, rank
 
 Versions = Sequence[Version | None]
 """What one layer's row says in each of the sheet's columns."""
@@ -19,7 +20,7 @@ Versions = Sequence[Version | None]
 def by_priority(rows: Sequence[Sequence[Key]]) -> list[int]:
     """The rows but `else`, in an order in which the first that matches wins."""
     listed = [at for at, keys in enumerate(rows) if not keys[0].is_else]
-    return sorted(listed, key=lambda at: (rows[at][0].natural, [key.step or LOWEST for key in rows[at]]), reverse=True)
+    return sorted(listed, key=lambda at: rank(rows[at]), reverse=True)
 
 
 def regions_of(space: Space, rows: Sequence[Sequence[Key]]) -> dict[int, list[Box]]:
@@ -48,7 +49,21 @@ class MergedRows:
         keys = [row.keys for row in grid.rows]
         otherwise = None if grid.row_matcher.otherwise is None else versions[grid.row_matcher.otherwise]
         regions = dict(sorted(regions_of(self.space, keys).items()))
-        listed = [(keys[at], boxes, versions[at]) for at, boxes in regions.items()]
+        beneath = [row for matcher in grid.row_matcher.beneath for row in matcher.rows if not row[0].is_else]
+        for at in regions:
+            for row_keys in beneath:
+                if keeps_its_place(row_keys, keys[at]):
+                    regions[at] = without(regions[at], self.space.box(row_keys))
+        listed = [(keys[at], boxes, versions[at]) for at, boxes in regions.items() if boxes]
+        if otherwise:
+            # The rows that an `else` leaves alone count as blank rows of its own layer.
+            taken = [box for boxes in regions.values() for box in boxes]
+            for row_keys in beneath:
+                spared = [self.space.box(row_keys)]
+                for box in taken:
+                    spared = without(spared, box)
+                taken += spared
+                listed += [(row_keys, spared, [None] * len(otherwise))] if spared else []
         earlier = self.rows
         for row_keys, boxes, cells in listed:
             if row_keys[0].natural and all(each and each.is_final for each in cells):

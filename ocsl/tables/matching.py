@@ -12,28 +12,46 @@ from ocsl.values import Value
 Keys = tuple[Key, ...]
 
 
+def rank(keys: Keys) -> tuple[bool, list[Position]]:
+    """Of one layer's rows that match, the highest in rank wins."""
+    return keys[0].natural, [key.step or LOWEST for key in keys]
+
+
+def keeps_its_place(earlier: Keys, amending: Keys) -> bool:
+    """An amendment's step ends where a higher step begins, and its `else` takes only what no row does."""
+    if earlier[0].is_else or amending[0].is_else:
+        return not earlier[0].is_else
+    return any(key.step for key in amending) and not earlier[0].natural and rank(earlier) > rank(amending)
+
+
 class Matcher:
     """A table's rows, or its columns, by their keys."""
 
     def __init__(self, rows: Sequence[Keys]) -> None:
         self.rows = rows
+        self.beneath: Sequence[Matcher] = ()
+        """For an amendment, the rows that surely stand under it."""
         self.otherwise = next((at for at, keys in enumerate(rows) if keys[0].is_else), None)
         self.naturals = [at for at, keys in enumerate(rows) if keys[0].natural]
         self.ordinary = [at for at, keys in enumerate(rows) if not keys[0].is_else and not keys[0].natural]
 
     def find(self, values: Sequence[Value], natural: Value = None) -> int | None:
-        for at in self.naturals:
-            if self.rows[at][0].holds(position_of(natural)):
-                return at
         positions = [position_of(value) for value in values]
-        matches = [
+        matches = self._matching(positions, natural)
+        found = max(matches, key=lambda at: rank(self.rows[at])) if matches else self.otherwise
+        for earlier in self.beneath if found is not None else ():
+            if any(
+                keeps_its_place(earlier.rows[at], self.rows[found or 0]) for at in earlier._matching(positions, natural)
+            ):
+                return None
+        return found
+
+    def _matching(self, positions: list[Position], natural: Value) -> list[int]:
+        return [at for at in self.naturals if self.rows[at][0].holds(position_of(natural))] + [
             at
             for at in self._index.candidates(positions)
             if all(key.holds(position) for key, position in zip(self.rows[at], positions, strict=True))
         ]
-        if len(matches) > 1:
-            return max(matches, key=lambda at: [key.step or LOWEST for key in self.rows[at]])
-        return matches[0] if matches else self.otherwise
 
     @cached_property
     def _index(self) -> "_Index":

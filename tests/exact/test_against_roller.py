@@ -105,7 +105,7 @@ def by_the_driver(rules, case):
     block, result = rules.lowering.query(checked(rules, case.query)[0])
     budget = Budget()
     block = narrowed(block, result, rules.initial_state, None, budget)
-    ends = endings(block, result, rules.initial_state, rules.program.slots, None, budget)
+    ends = endings(block, result, rules.initial_state, rules.lowering.member_slots, None, budget)
     found = Counter({("value", repr(value)): chance for value, chance in ends.results.items()})
     for failure, chance in ends.failures.items():
         found[kind_of(failure.kind)] += chance

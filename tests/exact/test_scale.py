@@ -45,8 +45,10 @@ trigger attrition on turn end
         "trigger t on turn end\n  for unit in Unit\n    test(unit)",
         "sequence\n  for side in if d2 == 1 then [1, 2] else [2, 1]\n    move\n"
         "trigger t on move when side == 2\n  for unit in Unit if d6 == 1\n    unit.gone = yes",
+        "rule here = [unit for unit in Unit if not unit.gone]\n"
+        "trigger t on turn end\n  for unit in here\n    unit.gone = d6 == 1",
     ],
-    ids=["plain", "through an action", "in a sequence of uncertain order"],
+    ids=["plain", "through an action", "in a sequence of uncertain order", "from a rule's list"],
 )
 def test_independent_members_stay_folded(trigger):
     found = odds(f"{roster(60)}{trigger}\n", "count(unit for unit in Unit if unit.gone) after play 4 turns", 300_000)
@@ -68,9 +70,26 @@ def test_few_members_over_many_turns_are_unfolded():
     assert together[True, True] + together[True, False] == first[True]
 
 
-def test_hits_are_counted_die_by_die():
-    rules = "rule hits(n: int)\n  let rolled = dice(n, 6)\n  return count(face for face in rolled if face >= 5)\n"
-    assert odds(rules, "hits(40)", 20_000) == binomial(40, Fraction(1, 3))
+def test_a_counter_beside_the_members_does_not_tie_them_together():
+    rules = "state lost: int = 0\ntrigger t on turn end\n  for unit in Unit if not unit.gone and d6 == 1\n"
+    rules += "    unit.gone = yes\n    lost += 1\n"
+    assert odds(roster(40) + rules, "lost after play 4 turns", 100_000) == binomial(40, 1 - Fraction(5, 6) ** 4)
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "let rolled = dice(n, 6)\n  return count(face for face in rolled if face >= 5)",
+        "let total = 0\n  for face in dice(n, 6) if face >= 5\n    total += 1\n  return total",
+        "return high(dice(n, 6))",
+        "let rolled = dice(n, 6)\n  let fives = count(f for f in rolled if f == 5)\n"
+        "  return fives + count(f for f in rolled if f == 6)",
+    ],
+    ids=["counted", "in a loop", "by a rule", "counted twice"],
+)
+def test_hits_are_counted_die_by_die(body):
+    rules = f"rule high(faces: list of int) = count(f for f in faces if f >= 5)\nrule hits(n: int)\n  {body}\n"
+    assert odds(rules, "hits(40)", 400_000) == binomial(40, Fraction(1, 3))
 
 
 def test_a_rule_that_calls_itself_twice_is_remembered():
