@@ -226,7 +226,9 @@ def steps_in(block: ir.Block) -> int:
                 else [(each,) for each in getattr(node, "options", ())]
             )
             longest = max([sum([size(each) for each in way]) for way in ways], default=0)
-            known[node] = 1 if type(node) in (ir.Note, ir.For, ir.Repeat) else 1 + sum([size(each) for each in parts]) + longest
+            known[node] = (
+                1 if type(node) in (ir.Note, ir.For, ir.Repeat) else 1 + sum([size(each) for each in parts]) + longest
+            )
         return known[node]
 
     return 1 + sum(map(size, block)) // _NODES_A_STEP

@@ -156,6 +156,6 @@ class Rules:
 
 def load(*rules: RulesName) -> Rules:
     """Loads and checks paths or bundled names, each laid over those before it."""
-    loaded = Ruleset.load(*rules)
+    loaded = Ruleset.for_play(*rules)
     loaded.prepare()
     return Rules(loaded)

@@ -1,5 +1,6 @@
 """The bounds that make a stranger's rule file safe to run. `docs/limits.md` lists them for users."""
 
+import gc
 import sys
 import threading
 from collections.abc import Iterator
@@ -65,3 +66,15 @@ def deep_stack() -> Iterator[None]:
         _toil.depth -= 1
         with _lock:
             sys.setrecursionlimit(_earlier_limits.pop())
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """Loading and exact odds make millions of objects and free few, so looking for cycles only costs time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()

@@ -1,6 +1,7 @@
 """Finds rule files and follows their `use` lines."""
 
 import os
+import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
@@ -84,6 +85,16 @@ def _not_bundled(problem: str, name: str) -> Fault:
     names = bundled_names()
     hint = f"The bundled rulesets are {listing([each for each in names if '/' not in each])}."
     return unknown(problem, name, names, None, hint)
+
+
+def read_for_play(path: Path, shown: str) -> Source:
+    """Blanks out a bundled file's examples, which are half of its text and have been tested before release."""
+    source = read_source(path, shown)
+    if not path.is_relative_to(resources.RULESETS):
+        return source
+    return Source(
+        shown, re.sub(r"(?m)^example .*\n(?:(?: .*)?\n)*", lambda found: "\n" * found[0].count("\n"), source.text), path
+    )
 
 
 def load(rules: Sequence[RulesName | Source], read: Reader = read_source) -> Loaded:

@@ -1,8 +1,6 @@
 """Answers a query with odds: exactly while the budget lasts, and by sampling after that."""
 
-import gc
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from fractions import Fraction
 
 from attrs import frozen
@@ -15,6 +13,7 @@ from ocsl.diagnostics import Diagnostic, Error, Fault, Refusal, listing
 from ocsl.evaluate import Store
 from ocsl.exact.driver import Endings, endings, narrowed
 from ocsl.exact.weights import Failure
+from ocsl.limits import collector_paused
 from ocsl.lower.program import Lowering
 from ocsl.machine import Discarded
 from ocsl.ordering import in_order
@@ -36,18 +35,6 @@ class Method:
     progress: Progress | None = None
 
 
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Exact work makes millions of tuples and frees few, so looking for cycles among them only costs time."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
-
-
 class Odds:
     def __init__(self, lowering: Lowering, method: Method) -> None:
         self._lowering, self._method = lowering, method
@@ -58,7 +45,7 @@ class Odds:
         budget, grew, samples = Budget(method.work, method.progress), None, method.samples
         found = None
         try:
-            with _collector_paused():
+            with collector_paused():
                 block = narrowed(block, result, store, self.solve, budget)
                 if samples is None:
                     found = endings(block, result, store, self._lowering.member_slots, self.solve, budget)
@@ -90,7 +77,7 @@ class Odds:
         """`chance(...)` or `mean(...)`, which is exact or nothing."""
         budget = Budget(self._method.work, self._method.progress)
         try:
-            with _collector_paused():
+            with collector_paused():
                 block = narrowed(odds.body, odds.result, store, self.solve, budget)
                 found = endings(block, odds.result, store, self._lowering.member_slots, self.solve, budget)
         except OverBudget as over:

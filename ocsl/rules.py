@@ -11,7 +11,7 @@ from ocsl.check.program import check_program
 from ocsl.diagnostics import Error, PastLimit
 from ocsl.evaluate import STEPS, Store
 from ocsl.files import read_source
-from ocsl.loading import Reader, RulesName, load
+from ocsl.loading import Reader, RulesName, load, read_for_play
 from ocsl.lower.program import Lowering
 from ocsl.machine import Machine, never_rolls
 from ocsl.source import Source
@@ -31,7 +31,7 @@ def within_limits() -> Iterator[None]:
 
 def checked(rules: Sequence[RulesName | Source], read: Reader = read_source) -> Program:
     """The program, with whatever is wrong with it in its `problems`."""
-    with within_limits():
+    with within_limits(), limits.collector_paused():
         return check_program(load(rules, read))
 
 
@@ -46,6 +46,11 @@ class Ruleset:
     def load(cls, *rules: RulesName | Source) -> "Ruleset":
         """Each of `rules` is laid over those before it."""
         return cls(checked(rules))
+
+    @classmethod
+    def for_play(cls, *rules: RulesName) -> "Ruleset":
+        """Quicker than `load`, for a caller that neither runs examples nor hashes the files."""
+        return cls(checked(rules, read_for_play))
 
     def prepare(self) -> None:
         """Lowers the turn and all that it runs now, rather than during the first question about a campaign."""

@@ -61,7 +61,7 @@ class Findings:
     """Where the `when` of an amendment reads `original`, which it may only if the target does not roll."""
 
 
-@define(eq=False, repr=False)
+@define(eq=False, repr=False, slots=False)
 class Context:
     """`role` is `rule` (changes nothing), `action` (also a trigger) or `player` (also an example)."""
 
@@ -86,7 +86,9 @@ class Context:
 
     def but(self, **changes: Any) -> "Context":
         """A nested context: names declared in it are not seen outside."""
-        return evolve(self, **{"names": dict(self.names), **changes})
+        nested = object.__new__(Context)  # `evolve` would take a tenth of the checker's time.
+        vars(nested).update(vars(self), **{"names": dict(self.names), **changes})
+        return nested
 
     def report(self, fault: Fault, span: Span | None = None) -> None:
         self._add_problems([fault.at(span).diagnostic])

@@ -51,7 +51,7 @@ def method_of(arguments: argparse.Namespace) -> Method:
 
 def new_game(arguments: argparse.Namespace, *rules: str) -> Game:
     """A game on these rules and those of `--use`, in the position of `--state` and `--set`."""
-    game = Game(Ruleset.load(*rules, *arguments.use), fresh_seed() if arguments.seed is None else arguments.seed)
+    game = Game(Ruleset.for_play(*rules, *arguments.use), fresh_seed() if arguments.seed is None else arguments.seed)
     set_position(game, arguments)
     return game
 

@@ -1,6 +1,7 @@
 """Picks the command, and turns whatever it raises into a message and an exit status."""
 
 import argparse
+import atexit
 import gc
 import os
 import sys
@@ -37,7 +38,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
     if argv is None:
         sys.set_int_max_str_digits(0)
-        # Loading and exact odds make many objects and almost no cycles; the default pace costs a third more time.
+        # Importing makes many objects and no garbage, and nor is any worth collecting on the way out.
+        atexit.register(gc.freeze)
         gc.set_threshold(100_000, 50, 100)
     try:
         return _dispatch(words)

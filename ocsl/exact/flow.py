@@ -9,7 +9,7 @@ from operator import itemgetter
 from typing import Any, NamedTuple
 
 from ocsl import ir, limits
-from ocsl.analysis import EMPTY, LOOPS, OPAQUE, ROLLS, Slots, block_summary, effects, reads, steps_in, summary
+from ocsl.analysis import EMPTY, LOOPS, OPAQUE, ROLLS, Slots, block_summary, effects, reads, summary
 from ocsl.budget import Budget, OverBudget
 from ocsl.diagnostics import Fault
 from ocsl.evaluate import STEPS, Store, evaluator
@@ -247,7 +247,7 @@ class _Compiler:
         )
         disturbs = not facts.writes.isdisjoint(before) or not facts.writes.isdisjoint(facts.uses)
         certain = Mass({(): 1})
-        cost = steps_in(tail) + len(after) // 10
+        cost = 1 + len(tail) // 3 + len(after) // 10
 
         def stretch(mass: Mass, exits: Exits) -> Mass:
             store: Store = {**blank, STEPS: 0}

@@ -71,7 +71,7 @@ def _each_die(count: int, faces: Faces) -> tuple[int, ...]:
 
 def _tally(waiting: list[ir.Statement], loop: ir.For, pool: int, live: set[int]) -> bool:
     at = _last_to_touch(pool, waiting)
-    if at is None or pool in live or not _is_orderless(loop, live):
+    if at is None or pool in live or pool in block_summary(loop.body).uses or not _is_orderless(loop, live):
         return False
     earlier = waiting[at]
     if type(earlier) is ir.For and type(earlier.items) is ir.Load and earlier.items.slot == pool:
@@ -79,6 +79,7 @@ def _tally(waiting: list[ir.Statement], loop: ir.For, pool: int, live: set[int])
     copied = earlier.value if type(earlier) is ir.Set and earlier.slot == pool else None
     if type(copied) is ir.Load and copied.slot != pool and copied.slot not in block_summary(tuple(waiting[at:])).writes:
         waiting[-1] = evolve(loop, items=copied)
+        del waiting[at]
         return True
     if roll := _roll_of(pool, waiting, live):
         one_die = ir.Sample(loop.slot, Total(), (ir.Const(1), roll.arguments[1]), roll.span)

@@ -45,7 +45,7 @@ def shared_out(block: ir.Block, owners: MemberSlots) -> tuple[ir.Block, MemberSl
     A counter that goes up as members fall would otherwise tie all their fates together.
     """
     parts = [each for each in ir.walk(block) if type(each) is ir.Part]
-    written = [summary(part).writes for part in parts if _changed_member(part, owners)]
+    written = [summary(part).writes for part in parts if _only_member(part, owners)]
     counters = {slot for slots in written for slot in slots if slot >= 0 and slot not in owners}
     for counter in sorted(counters):
         adding = [at for at, statement in enumerate(block) if counter in summary(statement).writes]
@@ -65,8 +65,8 @@ def shared_out(block: ir.Block, owners: MemberSlots) -> tuple[ir.Block, MemberSl
     return block, owners
 
 
-def _changed_member(part: ir.Part, owners: MemberSlots) -> Member | None:
-    members = {owners[slot][0] for slot in summary(part).writes if slot in owners}
+def _only_member(part: ir.Part, owners: MemberSlots) -> Member | None:
+    members = {owners[slot][0] for slot in summary(part).uses | summary(part).writes if slot in owners}
     return members.pop() if len(members) == 1 else None
 
 
@@ -91,6 +91,6 @@ class _Sharing:
         if isinstance(statement, ir.Branch):
             return ir.Branch(statement.index, tuple([self.block(arm, into) for arm in statement.arms]))
         assert isinstance(statement, ir.Part | ir.Scope | ir.For | ir.Repeat)
-        if isinstance(statement, ir.Part) and (member := _changed_member(statement, self._owners)):
+        if isinstance(statement, ir.Part) and (member := _only_member(statement, self._owners)):
             into = self.shares.setdefault(member, fresh_slot())
         return evolve(statement, body=self.block(statement.body, into))

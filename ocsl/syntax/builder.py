@@ -405,7 +405,7 @@ class Builder:
             raise fault.at(span) from None
 
     def text(self, span: Span, token: Token) -> n.Text:
-        return evolve(self._read_text(Span(span.source, span.start + 1, span.end - 1)), span=span)
+        return n.Text(span, self._read_text(Span(span.source, span.start + 1, span.end - 1)).parts)
 
     def word_value(self, span: Span, word: Token) -> n.Literal:
         return n.Literal(span, _WORD_VALUES[word.text])
