@@ -1,11 +1,11 @@
 """Whether time and memory grow in step with the size of a table and of a roster: `python benchmarks/scaling.py`."""
 
 import json
-import resource
 import subprocess
 import sys
 import time
-from pathlib import Path
+
+from memory import peak_megabytes
 
 from ocsl.api import Rules
 from ocsl.proofs.report import all_problems
@@ -31,14 +31,6 @@ CASES = {
     "rows": (table, "result", (1_000, 10_000)),
     "members": (roster, "unit_7.steps after play 2 turns", (100, 1_000)),
 }
-
-
-def peak_megabytes() -> float:
-    """Linux hands a parent's `ru_maxrss` down to its child, so the process's own record is read where there is one."""
-    status = Path("/proc/self/status")
-    if status.exists():
-        return int(status.read_text().split("VmHWM:")[1].split()[0]) / 2**10
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
 
 
 def run_case(noun: str, size: int) -> list[tuple[str, float]]:

@@ -1,7 +1,10 @@
 """Reads the files that users name: regular files only, of a bounded size, in any common encoding."""
 
+import errno
 import os
 import stat
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from ocsl import limits
@@ -65,3 +68,26 @@ def real_path(path: Path) -> Path:
         return Path(os.path.realpath(path))
     except ValueError:
         return path
+
+
+@contextmanager
+def replacing(path: Path, content: bytes) -> Iterator[None]:
+    """Writes a draft, runs the body, and then puts the draft in the file's place: all of it or nothing."""
+    draft = path.with_name(f".{path.name}.saving")
+    try:
+        draft.unlink(missing_ok=True)
+        with draft.open("xb") as file:
+            if os.path.exists(path):
+                if not os.access(path, os.W_OK):
+                    raise PermissionError(errno.EACCES, "it is read-only")
+                with suppress(OSError):
+                    draft.chmod(stat.S_IMODE(path.stat().st_mode))
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        yield
+        os.replace(draft, path)
+    except BaseException:
+        with suppress(OSError):
+            draft.unlink()
+        raise

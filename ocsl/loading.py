@@ -1,7 +1,6 @@
 """Finds rule files and follows their `use` lines."""
 
 import os
-import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
@@ -12,6 +11,7 @@ from ocsl.diagnostics import Diagnostic, Fault, PastLimit, listing, unknown
 from ocsl.files import beside, read_source, real_path
 from ocsl.source import Source, Span
 from ocsl.syntax import nodes as n
+from ocsl.syntax.bundled import parse_for_play
 from ocsl.syntax.parser import parse_module
 
 SUFFIX = ".ocsl"
@@ -87,19 +87,12 @@ def _not_bundled(problem: str, name: str) -> Fault:
     return unknown(problem, name, names, None, hint)
 
 
-def read_for_play(path: Path, shown: str) -> Source:
-    """Blanks out a bundled file's examples, which are half of its text and have been tested before release."""
-    source = read_source(path, shown)
-    if not path.is_relative_to(resources.RULESETS):
-        return source
-    return Source(
-        shown, re.sub(r"(?m)^example .*\n(?:(?: .*)?\n)*", lambda found: "\n" * found[0].count("\n"), source.text), path
-    )
+def load(rules: Sequence[RulesName | Source], read: Reader = read_source, for_play: bool = False) -> Loaded:
+    """Loads each of `rules` over those before it. Mistakes are gathered, not raised.
 
-
-def load(rules: Sequence[RulesName | Source], read: Reader = read_source) -> Loaded:
-    """Loads each of `rules` over those before it. Mistakes are gathered, not raised."""
-    loader = _Loader(Loaded(read=read))
+    Loading `for_play` is quicker, and leaves out the bundled files' examples.
+    """
+    loader = _Loader(Loaded(read=read), for_play)
     for each in rules:
         try:
             root = loader.add(each, None) if isinstance(each, Source) else loader.open(*locate(each), None)
@@ -110,8 +103,8 @@ def load(rules: Sequence[RulesName | Source], read: Reader = read_source) -> Loa
 
 
 class _Loader:
-    def __init__(self, loaded: Loaded) -> None:
-        self.loaded = loaded
+    def __init__(self, loaded: Loaded, for_play: bool) -> None:
+        self.loaded, self._for_play = loaded, for_play
         self._by_path: dict[Path, RuleFile] = {}
         self._opening: list[RuleFile] = []
 
@@ -132,7 +125,12 @@ class _Loader:
         return known or self.add(self.loaded.read(path, shown), title)
 
     def add(self, source: Source, title: str | None) -> RuleFile:
-        module, problems = parse_module(source)
+        quick = (
+            self._for_play
+            and source.name.startswith("rulesets")
+            and source.path == resources.RULESETS.parent / source.name
+        )
+        module, problems = parse_for_play(source) if quick else parse_module(source)
         self.loaded.problems += problems
         self.loaded.complete &= len(problems) <= limits.MISTAKES
         titles = [each for each in module.declarations if isinstance(each, n.Title)]

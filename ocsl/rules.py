@@ -11,7 +11,7 @@ from ocsl.check.program import check_program
 from ocsl.diagnostics import Error, PastLimit
 from ocsl.evaluate import STEPS, Store
 from ocsl.files import read_source
-from ocsl.loading import Reader, RulesName, load, read_for_play
+from ocsl.loading import Reader, RulesName, load
 from ocsl.lower.program import Lowering
 from ocsl.machine import Machine, never_rolls
 from ocsl.source import Source
@@ -29,10 +29,10 @@ def within_limits() -> Iterator[None]:
         raise PastLimit("there is not enough memory for this") from None
 
 
-def checked(rules: Sequence[RulesName | Source], read: Reader = read_source) -> Program:
+def checked(rules: Sequence[RulesName | Source], read: Reader = read_source, for_play: bool = False) -> Program:
     """The program, with whatever is wrong with it in its `problems`."""
     with within_limits(), limits.collector_paused():
-        return check_program(load(rules, read))
+        return check_program(load(rules, read, for_play))
 
 
 class Ruleset:
@@ -49,8 +49,8 @@ class Ruleset:
 
     @classmethod
     def for_play(cls, *rules: RulesName) -> "Ruleset":
-        """Quicker than `load`, for a caller that neither runs examples nor hashes the files."""
-        return cls(checked(rules, read_for_play))
+        """Quicker than `load`, for a caller that runs no examples."""
+        return cls(checked(rules, for_play=True))
 
     def prepare(self) -> None:
         """Lowers the turn and all that it runs now, rather than during the first question about a campaign."""

@@ -1,16 +1,13 @@
 """`ocsl fmt`."""
 
 import argparse
-import os
-import shutil
 import sys
-import tempfile
 from pathlib import Path
 
 from ocsl.cli.piped import STANDARD_INPUT, read_standard_input
 from ocsl.cli.targets import each_file
 from ocsl.diagnostics import Error, Fault, counted
-from ocsl.files import read_bytes, real_path
+from ocsl.files import read_bytes, real_path, replacing
 from ocsl.formatting.encoded import format_bytes
 from ocsl.loading import locate
 from ocsl.render.terminal import Terminal
@@ -62,25 +59,10 @@ def _tidy(path: Path, shown: str, check: bool) -> bool:
     if tidy == data:
         return False
     if not check:
-        _replace(real_path(path), tidy, shown)
+        try:
+            with replacing(real_path(path), tidy):
+                pass
+        except OSError as error:
+            raise Fault(f"cannot write `{shown}`: {error.strerror}") from None
     Terminal().write(f"{'Would tidy' if check else 'Tidied'} {shown}")
     return True
-
-
-def _replace(path: Path, data: bytes, shown: str) -> None:
-    """Whatever goes wrong, the file holds either all of the old text or all of the new."""
-    if not os.access(path, os.W_OK):
-        raise Fault(f"cannot write `{shown}`: it is read-only")
-    try:
-        handle, draft = tempfile.mkstemp(dir=path.parent, prefix=".ocsl-", suffix=".tmp")
-        try:
-            with open(handle, "wb") as file:
-                file.write(data)
-                file.flush()
-                os.fsync(handle)
-            shutil.copymode(path, draft)
-            os.replace(draft, path)
-        finally:
-            Path(draft).unlink(missing_ok=True)
-    except OSError as error:
-        raise Fault(f"cannot write `{shown}`: {error.strerror}") from None

@@ -114,8 +114,8 @@ class Planner:
         """A trigger that comes round turn after turn is planned once."""
         if statement not in self._near:
             facts = summary(statement)
-            near = [self.group(slot).slots for slot in facts.uses | facts.writes if slot >= 0]
-            self._near[statement] = facts.uses.union(facts.writes, *near)
+            fellows = [self.group(slot).slots for slot in facts.uses | facts.writes if slot >= 0]
+            self._near[statement] = facts.uses.union(facts.writes, *fellows)
         near = self._near[statement]
         key = statement, near.intersection(self._live)
         if guard is None and key in self._planned:

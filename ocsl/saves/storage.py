@@ -1,7 +1,6 @@
 """A game's file. It is replaced whole or not at all, and never over somebody else's changes."""
 
 import os
-import stat
 import sys
 import time
 from collections.abc import Iterator, Sequence
@@ -9,7 +8,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from ocsl.diagnostics import Error, Fault
-from ocsl.files import read_bytes, real_path
+from ocsl.files import read_bytes, real_path, replacing
 from ocsl.saves.campaign import Campaign, Notices
 from ocsl.saves.format import SavedGame, read_game, written
 from ocsl.saves.rulebook import Root, Rulebook
@@ -66,35 +65,17 @@ class GameFile:
         return campaign, notices
 
     def write(self, campaign: Campaign) -> None:
-        content, draft = written(campaign, self.path.parent), self.path.with_name(f".{self.path.name}.saving")
+        content = written(campaign, self.path.parent)
         try:
             with _locked(self.path.parent) as folder:
-                try:
-                    self._write_draft(draft, content)
+                with replacing(self.path, content):
                     self._refuse_changes()
-                    os.replace(draft, self.path)
-                except BaseException:
-                    with suppress(OSError):
-                        draft.unlink()
-                    raise
                 self._seen = content
                 if folder is not None:
                     with suppress(OSError):
                         os.fsync(folder)
         except (OSError, ValueError) as error:
             raise Fault(f"cannot save `{self.shown}`: {getattr(error, 'strerror', None) or error}") from None
-
-    def _write_draft(self, draft: Path, content: bytes) -> None:
-        draft.unlink(missing_ok=True)
-        with draft.open("xb") as file:
-            if self.exists():
-                if not os.access(self.path, os.W_OK):
-                    raise PermissionError("it is read-only")
-                with suppress(OSError):
-                    draft.chmod(stat.S_IMODE(self.path.stat().st_mode))
-            file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
 
     def _refuse_changes(self) -> None:
         if self.exists() and read_bytes(self.path, self.shown, _MOST_BYTES) != self._seen:

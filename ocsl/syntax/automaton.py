@@ -5,15 +5,11 @@ tables are kept, as plain data, in the user's cache folder, and Lark is only imp
 """
 
 import marshal
-import os
-import zlib
 from collections.abc import Callable
-from contextlib import suppress
 from typing import Any, NamedTuple
 
-import platformdirs
-
 from ocsl import resources
+from ocsl.caching import cached
 from ocsl.syntax.lexer import Token
 
 END = "$END"
@@ -63,22 +59,9 @@ def _build(grammar: str) -> Tables:
 
 
 def load_tables() -> Tables:
-    """From the cache if it is there and sound; the cache is only ever a convenience."""
     grammar = resources.GRAMMAR.read_text(encoding="utf-8")
-    path = None
-    with suppress(OSError, RuntimeError, ValueError, EOFError, TypeError, zlib.error):
-        path = platformdirs.user_cache_path("ocsl") / f"grammar-{_FORMAT}-{zlib.crc32(grammar.encode()):08x}"
-        built_from, *tables = marshal.loads(zlib.decompress(path.read_bytes()))
-        if built_from == grammar:
-            return Tables(*tables)
-    built = _build(grammar)
-    if path:
-        with suppress(OSError):
-            path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-            draft = path.with_suffix(f".{os.getpid()}")
-            draft.write_bytes(zlib.compress(marshal.dumps((grammar, *built))))
-            draft.replace(path)
-    return built
+    inputs = f"{_FORMAT} {marshal.version} {grammar}"
+    return Tables(*marshal.loads(cached("grammar", inputs, lambda: marshal.dumps(tuple(_build(grammar))))))
 
 
 class Automaton:

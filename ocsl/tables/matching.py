@@ -12,7 +12,7 @@ from ocsl.values import Value
 Keys = tuple[Key, ...]
 
 
-def rank(keys: Keys) -> tuple[bool, list[Position]]:
+def rank(keys: Sequence[Key]) -> tuple[bool, list[Position]]:
     """Of one layer's rows that match, the highest in rank wins."""
     return keys[0].natural, [key.step or LOWEST for key in keys]
 

@@ -1,0 +1,46 @@
+"""Parses a bundled file once for each installation, since parsing takes a quarter of a short command's time."""
+
+import io
+import pickle
+import sys
+from functools import cache
+from pathlib import Path
+
+from attrs import evolve
+
+from ocsl import resources
+from ocsl.caching import cached
+from ocsl.diagnostics import Diagnostic
+from ocsl.source import Source
+from ocsl.syntax import nodes as n
+from ocsl.syntax.parser import parse_module
+
+
+@cache
+def _installation() -> str:
+    """Changes with any file that a syntax tree could depend on."""
+    here = Path(__file__).parent
+    files = [resources.GRAMMAR, *sorted(here.glob("*.py")), *sorted(here.parent.glob("*.py"))]
+    return repr((sys.version, [(info.st_mtime_ns, info.st_size) for info in map(Path.stat, files)]))
+
+
+def parse_for_play(source: Source) -> tuple[n.Module, list[Diagnostic]]:
+    """As `parse_module`, but without the examples."""
+
+    class Pickler(pickle.Pickler):
+        def persistent_id(self, value: object) -> str | None:
+            return "source" if value is source else None
+
+    class Unpickler(pickle.Unpickler):
+        def persistent_load(self, _: object) -> Source:
+            return source
+
+    def parse() -> bytes:
+        module, problems = parse_module(source)
+        kept, written = tuple(each for each in module.declarations if not isinstance(each, n.Example)), io.BytesIO()
+        Pickler(written).dump((evolve(module, declarations=kept), problems))
+        return written.getvalue()
+
+    stored = cached("-".join(Path(source.name).parts), _installation() + source.text, parse)
+    parsed: tuple[n.Module, list[Diagnostic]] = Unpickler(io.BytesIO(stored)).load()
+    return parsed
