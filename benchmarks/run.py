@@ -145,9 +145,9 @@ def main():
     table("saved game", "time")
     for label, seconds in saved_games.measure():
         row(label, shown(seconds))
-    table("large input", "figure")
-    for label, figure in scaling.measure():
-        row(label, f"{figure:.3g}")
+    table("large input", *scaling.STAGES, "added memory")
+    for label, seconds, megabytes in scaling.measure():
+        row(label, *map(shown, seconds), f"{megabytes:.0f} MB")
     return 0 if met else 1
 
 

@@ -1,4 +1,4 @@
-"""Whether time and memory grow in step with the size of a table and of a roster: `python benchmarks/scaling.py`."""
+"""Whether time and memory grow in step with the size of a table and of a roster. `run.py` prints it."""
 
 import json
 import subprocess
@@ -27,46 +27,41 @@ def roster(members: int) -> str:
     )
 
 
+STAGES = ("load", "check", "roll", "odds")
 CASES = {
     "rows": (table, "result", (1_000, 10_000)),
     "members": (roster, "unit_7.steps after play 2 turns", (100, 1_000)),
 }
 
 
-def run_case(noun: str, size: int) -> list[tuple[str, float]]:
-    """Seconds of processor time for each stage, and how far the peak of memory has risen by its end."""
+def run_case(noun: str, size: int) -> tuple[str, list[float], float]:
+    """Its label, seconds of processor time for each stage, and how far the peak of memory has risen."""
     make, query, _ = CASES[noun]
     Ruleset.load(Source("warm-up.ocsl", make(10)))
     source, before = Source("scaling.ocsl", make(size)), peak_megabytes()
-    figures = []
+    seconds = []
 
-    def stage(name, work):
+    def stage(work):
         start = time.process_time()
         result = work()
-        figures.append((f"{name} {size:,} {noun} (s)", time.process_time() - start))
-        figures.append((f"{name} {size:,} {noun} (peak MB)", peak_megabytes() - before))
+        seconds.append(time.process_time() - start)
         return result
 
-    program = stage("load", lambda: checked([source]))
-    assert not stage("check", lambda: all_problems(program))
-    stage("roll", lambda: Rules(Ruleset(program)).new_game(seed=1).roll(query))
-    stage("odds", lambda: Rules(Ruleset(program)).new_game(seed=1).odds(query, exact=True))
-    return figures
+    program = stage(lambda: checked([source]))
+    assert not stage(lambda: all_problems(program))
+    stage(lambda: Rules(Ruleset(program)).new_game(seed=1).roll(query))
+    stage(lambda: Rules(Ruleset(program)).new_game(seed=1).odds(query, exact=True))
+    return f"{size:,} {noun}", seconds, peak_megabytes() - before
 
 
-def measure() -> list[tuple[str, float]]:
+def measure() -> list[tuple[str, list[float], float]]:
     """Each case runs in a fresh process, since a peak of memory never comes down."""
     return [
-        (label, value)
+        json.loads(subprocess.check_output([sys.executable, __file__, noun, str(size)]))
         for noun, (_, _, sizes) in CASES.items()
         for size in sizes
-        for label, value in json.loads(subprocess.check_output([sys.executable, __file__, noun, str(size)]))
     ]
 
 
 if __name__ == "__main__":
-    if len(sys.argv) == 3:
-        print(json.dumps(run_case(sys.argv[1], int(sys.argv[2]))))
-    else:
-        for label, value in measure():
-            print(f"{label:<32}{value:8.3f}")
+    print(json.dumps(run_case(sys.argv[1], int(sys.argv[2]))))

@@ -8,8 +8,6 @@ from ocsl.graphs import components
 Slots = frozenset[int]
 EMPTY: Slots = frozenset()
 
-_NODES_A_STEP = 6
-
 ROLLS = 1
 LOOPS = 2
 """Has a `while` or recursion, which the exact driver solves as a chain."""
@@ -206,29 +204,3 @@ def own_slots(procedure: ir.Procedure) -> tuple[int, ...]:
         written = EMPTY.union(*[summary(statement).writes for statement in procedure.body])
         known.locals = tuple({*procedure.parameters, procedure.result, *(slot for slot in written if slot < 0)})
     return known.locals
-
-
-def steps_in(block: ir.Block) -> int:
-    """What one pass through a block counts for, by its longest path. Calls and rounds count for themselves."""
-    known: dict[ir.Node, int] = {}
-
-    def size(node: ir.Node) -> int:
-        if node not in known:
-            inside = (
-                [getattr(node, name, None) for name in ("value", "index", "items")]
-                if type(node) is not ir.Const
-                else []
-            )
-            parts = [*(each for each in inside if isinstance(each, ir.Expr)), *getattr(node, "arguments", ())]
-            ways = (
-                ir.blocks_of(node)
-                if isinstance(node, ir.Statement)
-                else [(each,) for each in getattr(node, "options", ())]
-            )
-            longest = max([sum([size(each) for each in way]) for way in ways], default=0)
-            known[node] = (
-                1 if type(node) in (ir.Note, ir.For, ir.Repeat) else 1 + sum([size(each) for each in parts]) + longest
-            )
-        return known[node]
-
-    return 1 + sum(map(size, block)) // _NODES_A_STEP

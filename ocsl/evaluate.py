@@ -1,20 +1,15 @@
 """Compiles an expression, once, to a closure that both drivers call."""
 
 from collections.abc import Callable
-from fractions import Fraction
 from operator import itemgetter
 
 from ocsl import ir
 from ocsl.diagnostics import Fault
-from ocsl.operators import size_of
-from ocsl.values import Record, Value
+from ocsl.steps import STEPS, list_steps
+from ocsl.values import Value
 
 Store = dict[int, Value]
 Evaluator = Callable[[Store], Value]
-
-STEPS = 1 << 40
-"""The key under which a store counts the steps taken, so that long lists can add to them."""
-_ITEMS_A_STEP = 8
 
 
 def evaluator(expression: ir.Expr) -> Evaluator:
@@ -22,21 +17,6 @@ def evaluator(expression: ir.Expr) -> Evaluator:
     if code is None:
         code = expression.code = _compile(expression)
     return code
-
-
-def list_steps(values: list[Value]) -> int:
-    return sum([_rough_size(value) for value in values]) // _ITEMS_A_STEP
-
-
-def _rough_size(value: Value) -> int:
-    """Only a list of lists or records is worth going through. Fractions are slow by the square of their length."""
-    if type(value) is Fraction:
-        return (value.denominator.bit_length() // 300) ** 2
-    if type(value) is Record:
-        return size_of(value)
-    if type(value) is not tuple or not value:
-        return 0
-    return size_of(value) if type(value[0]) in (tuple, Record) or value[0] is None else len(value)
 
 
 def _compile(expression: ir.Expr) -> Evaluator:

@@ -148,6 +148,8 @@ class Game:
             try:
                 yield statements, names
             except Error as error:
+                if isinstance(error, Fault):
+                    error.at(parsed.span)
                 raise self.with_asks_listed(error, statements, usage) from None
 
     def _store(self) -> Store:

@@ -7,8 +7,9 @@ from typing import NamedTuple, NoReturn
 from ocsl import ir, limits
 from ocsl.diagnostics import Fault, PastLimit, counted
 from ocsl.dice import Chance, Generator
-from ocsl.evaluate import STEPS, Store
+from ocsl.evaluate import Store
 from ocsl.source import Span
+from ocsl.steps import STEPS
 from ocsl.trace import Event
 from ocsl.values import Value
 

@@ -4,10 +4,11 @@ from collections.abc import Callable
 from typing import Any
 
 from ocsl import ir, limits
-from ocsl.analysis import effects, own_slots, steps_in
+from ocsl.analysis import effects, own_slots
 from ocsl.diagnostics import Fault, Refusal
-from ocsl.evaluate import STEPS, Store, evaluator, list_steps
+from ocsl.evaluate import Store, evaluator
 from ocsl.machine import Discarded, Machine, Script, WrongDice, endless_cascade, too_deep, too_many_steps
+from ocsl.steps import STEPS, list_steps, steps_in
 from ocsl.values import Value
 
 Runner = Callable[[Store, Machine], bool | None]

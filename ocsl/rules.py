@@ -9,12 +9,13 @@ from ocsl.analysis import effects
 from ocsl.check.model import Program
 from ocsl.check.program import check_program
 from ocsl.diagnostics import Error, PastLimit
-from ocsl.evaluate import STEPS, Store
+from ocsl.evaluate import Store
 from ocsl.files import read_source
 from ocsl.loading import Reader, RulesName, load
 from ocsl.lower.program import Lowering
 from ocsl.machine import Machine, never_rolls
 from ocsl.source import Source
+from ocsl.steps import STEPS
 
 
 @contextmanager

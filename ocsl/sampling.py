@@ -18,13 +18,13 @@ from queue import Empty, SimpleQueue
 from typing import IO, NamedTuple
 
 from ocsl import ir, limits, roller
-from ocsl.analysis import steps_in
 from ocsl.budget import Progress
 from ocsl.diagnostics import Fault, PastLimit, Refusal
 from ocsl.dice import Chance
-from ocsl.evaluate import STEPS, Store
+from ocsl.evaluate import Store
 from ocsl.exact.weights import Failure
 from ocsl.machine import Discarded, Machine, Solver
+from ocsl.steps import STEPS, steps_in
 from ocsl.values import Value
 
 _BATCH = 100

@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 from ocsl.budget import Budget
 from ocsl.exact.cells import Cell, Cells
-from ocsl.exact.flow import State
 from ocsl.exact.plan import Group
+from ocsl.exact.stages import State
 from ocsl.exact.weights import Mass, Weights
 
 Column = list[Cell]

@@ -6,7 +6,7 @@ from math import gcd, lcm
 
 from ocsl import pools
 from ocsl.budget import Budget
-from ocsl.exact.flow import State
+from ocsl.exact.stages import State
 from ocsl.exact.weights import Mass, Weights
 from ocsl.values import exact
 

@@ -1,76 +1,25 @@
-"""Pushes weighted states through a block, merging those that are equal in every slot that is still live.
+"""Gives the distribution of a roll, a call or a whole block, and remembers those of rolls and calls."""
 
-A state is a tuple of the live slots' values. Whatever is deterministic runs on the roller's own code.
-"""
-
-from collections.abc import Callable, Sequence
-from math import lcm
-from operator import itemgetter
-from typing import Any, NamedTuple
+from collections.abc import Callable
 
 from ocsl import ir, limits
-from ocsl.analysis import EMPTY, LOOPS, OPAQUE, ROLLS, Slots, block_summary, effects, reads, summary
+from ocsl.analysis import effects
 from ocsl.budget import Budget, OverBudget
 from ocsl.diagnostics import Fault
-from ocsl.evaluate import STEPS, Store, evaluator
 from ocsl.exact.chains import absorb
-from ocsl.exact.paths import every_path
+from ocsl.exact.stages import Exits, Invocation, Layout, Stages, State, layout_of
 from ocsl.exact.weights import Failure, Mass, Weights
-from ocsl.machine import Machine, Solver, endless_cascade, never_rolls
-from ocsl.roller import block_runner
-from ocsl.values import Value
-
-Layout = tuple[int, ...]
-State = tuple[Value, ...]
-_UNCERTAIN = ROLLS | LOOPS | OPAQUE
-
-
-class Exits:
-    """Gathers the weight that does not reach the end of a block: what fails, and what leaves early."""
-
-    __slots__ = ("failed", "left")
-
-    def __init__(self, failed: Mass) -> None:
-        self.failed, self.left = failed, Mass()
-
-
-Stage = Callable[[Mass, Exits], Mass]
-Source = Callable[[Store], Mass]
-"""The distribution of a roll or a call, over tuples of what it writes and over failures."""
-
-
-class _TailCall(NamedTuple):
-    procedure: ir.Procedure
-    inputs: State
-
-
-def reader(layout: Sequence[int]) -> Callable[[Any], State]:
-    if len(layout) > 1:
-        return itemgetter(*layout)
-    if not layout:
-        return lambda store: ()
-    only = layout[0]
-    return lambda store: (store[only],)
-
-
-def _layout(live: Slots) -> Layout:
-    return tuple(sorted(live))
-
-
-def varying(layout: Layout, states: Sequence[State]) -> list[int]:
-    """The slots that differ among these states, the most various first."""
-    counts = {slot: len({state[at] for state in states[-2000:]}) for at, slot in enumerate(layout)}
-    return sorted((slot for slot in counts if counts[slot] > 1), key=lambda slot: -counts[slot])
+from ocsl.machine import Machine, Solver, never_rolls
 
 
 class Flow:
     def __init__(self, budget: Budget, solve: Solver) -> None:
-        self._budget, self._solve = budget, solve
-        self._machine = Machine(never_rolls, solve)
+        self.budget, self.solve = budget, solve
+        self.machine = Machine(never_rolls, solve)
         self._dice: dict[tuple[ir.Sample, State], Mass] = {}
         self._bodies: dict[ir.Procedure, Callable[[State], Mass]] = {}
-        self._calls: dict[_TailCall, Mass | None] = {}
-        self._steps: dict[_TailCall, tuple[Weights, Weights, int]] = {}
+        self._calls: dict[Invocation, Mass | None] = {}
+        self._steps: dict[Invocation, tuple[Weights, Weights, int]] = {}
         self._depth = 0
 
     def region(
@@ -80,7 +29,7 @@ class Flow:
 
         Recursive calls into the slot `result` are not made, but given as that slot's value.
         """
-        stage = _Compiler(self, outputs, result).block(block, inputs, outputs)
+        stage = Stages(self, outputs, result).block(block, inputs, outputs)
 
         def run(state: State) -> Mass:
             exits = Exits(Mass())
@@ -95,7 +44,7 @@ class Flow:
         mass = self._dice.get((statement, arguments))
         if mass is None:
             try:
-                weights = statement.chance.distribution(arguments, self._budget)
+                weights = statement.chance.distribution(arguments, self.budget)
             except Fault as fault:
                 raise fault.at(statement.span) from None
             except OverBudget as over:
@@ -105,7 +54,7 @@ class Flow:
             self._dice[statement, arguments] = mass
         return mass
 
-    def call(self, call: _TailCall) -> Mass:
+    def call(self, call: Invocation) -> Mass:
         """Remembered by its arguments and the state that it touches."""
         mass = self._calls.get(call)
         if mass is not None:
@@ -117,7 +66,7 @@ class Flow:
             raise over
         self._calls[call] = None
         self._depth += 1
-        self._budget.spend(10)
+        self.budget.spend(10)
         facts = effects(procedure)
         mass = self._chain(call) if facts.recursive and not facts.writes else self._body(procedure)(call.inputs)
         self._depth -= 1
@@ -127,27 +76,27 @@ class Flow:
     def _body(self, procedure: ir.Procedure) -> Callable[[State], Mass]:
         if procedure not in self._bodies:
             facts = effects(procedure)
-            outputs = (procedure.result, *_layout(facts.writes))
+            outputs = (procedure.result, *layout_of(facts.writes))
             result = procedure.result if facts.recursive and not facts.writes else None
             self._bodies[procedure] = self.region(
                 procedure.body, (*procedure.parameters, *facts.touches), outputs, result
             )
         return self._bodies[procedure]
 
-    def _chain(self, first: _TailCall) -> Mass:
-        def step(call: _TailCall) -> tuple[Weights, Weights, int]:
+    def _chain(self, first: Invocation) -> Mass:
+        def step(call: Invocation) -> tuple[Weights, Weights, int]:
             if call not in self._steps:
                 mass = self._body(call.procedure)(call.inputs)
                 onward, out = {}, {}
                 for end, weight in mass.weights.items():
-                    if type(end[0]) is _TailCall:
+                    if type(end[0]) is Invocation:
                         onward[end[0]] = weight
                     else:
                         out[end] = weight
                 self._steps[call] = onward, out, mass.total
             return self._steps[call]
 
-        def endless(call: _TailCall) -> Failure:
+        def endless(call: Invocation) -> Failure:
             frame = call.procedure.frame or first.procedure.frame
             return Failure(
                 Fault,
@@ -156,9 +105,9 @@ class Flow:
                 None,
             )
 
-        seen: list[_TailCall] = []
+        seen: list[Invocation] = []
         try:
-            return absorb(Mass({first: 1}), step, endless, self._budget, seen)
+            return absorb(Mass({first: 1}), step, endless, self.budget, seen)
         except OverBudget as over:
             over.grew.append(f"the arguments of {_name(first.procedure)}")
             raise
@@ -166,263 +115,3 @@ class Flow:
 
 def _name(procedure: ir.Procedure) -> str:
     return f"`{procedure.frame.name}`" if procedure.frame else "a rule"
-
-
-class _Compiler:
-    """Turns the statements of one scope into stages. `on_leave` is the layout in which that scope ends."""
-
-    def __init__(self, flow: Flow, on_leave: Layout, result: int | None) -> None:
-        self._flow, self._budget, self._on_leave, self._result = flow, flow._budget, on_leave, result
-
-    def _live(self, block: ir.Block, after: Layout) -> Layout:
-        return _layout(block_summary(block).live_before(frozenset(after), frozenset(self._on_leave)))
-
-    def block(self, block: ir.Block, before: Layout, after: Layout) -> Stage:
-        """Cuts the block before each uncertain statement; the certain ones that follow it ride along."""
-        block = tuple([self._as_tail_call(statement) for statement in block])
-        heads = [at for at, statement in enumerate(block) if summary(statement).flags & _UNCERTAIN]
-        stages: list[Stage] = []
-        end = len(block)
-        for at in reversed(heads):
-            head, tail = block[at], block[at + 1 : end]
-            layout = before if at == 0 else self._live(block[at:end], after)
-            if isinstance(head, ir.Sample | ir.Call | ir.Scripted | ir.Attempt | ir.Odds):
-                stages.append(self._stretch(head, tail, layout, after))
-            else:
-                middle = self._live(tail, after) if tail else after
-                stages += [self._stretch(None, tail, middle, after)] if tail else []
-                stages.append(self._compound(head, layout, middle))
-            end, after = at, layout
-        if end or before != after:
-            stages.append(self._stretch(None, block[:end], before, after))
-        if len(stages) == 1:
-            return stages[0]
-        stages.reverse()
-
-        def run(mass: Mass, exits: Exits) -> Mass:
-            for stage in stages:
-                mass = stage(mass, exits)
-            return mass
-
-        return run
-
-    def _as_tail_call(self, statement: ir.Statement) -> ir.Statement:
-        if type(statement) is ir.Call and statement.slot == self._result:
-            procedure, facts = statement.procedure, effects(statement.procedure)
-            if facts.recursive and not facts.writes:
-                inputs = (*statement.arguments, *map(ir.Load, facts.touches))
-                return ir.Set(statement.slot, ir.Op(lambda *values: _TailCall(procedure, values), inputs))
-        return statement
-
-    def _source(self, head: ir.Statement) -> tuple[Source, Layout]:
-        flow = self._flow
-        if isinstance(head, ir.Sample | ir.Call):
-            arguments = [evaluator(each) for each in head.arguments]
-            if isinstance(head, ir.Sample):
-                return lambda store: flow.roll(head, tuple([each(store) for each in arguments])), (head.slot,)
-            procedure, facts = head.procedure, effects(head.procedure)
-            arguments += [itemgetter(slot) for slot in facts.touches]
-            written = (head.slot, *_layout(facts.writes))
-            return lambda store: flow.call(_TailCall(procedure, tuple([each(store) for each in arguments]))), written
-        written = _layout(summary(head).writes)
-
-        def walk(store: Store) -> Mass:
-            mass = Mass()
-            for end, chance in every_path((head,), store, flow._solve, self._budget):
-                key = end if isinstance(end, Failure) else tuple([end.get(slot) for slot in written])
-                mass.add({key: chance.numerator}, chance.denominator)
-            return mass
-
-        return walk, written
-
-    def _stretch(self, head: ir.Statement | None, tail: ir.Block, before: Layout, after: Layout) -> Stage:
-        """A roll or a call, if there is one, and the deterministic statements that follow it."""
-        source, written = self._source(head) if head else (None, ())
-        run_tail, machine, budget = block_runner(tail), self._flow._machine, self._budget
-        read_after, read_left = reader(after), reader(self._on_leave)
-        facts = block_summary(tail)
-        # A slot that is live only because nothing could prove it dead has no value yet.
-        blank = dict.fromkeys(
-            (*after, *self._on_leave, *facts.uses, *(summary(head).uses | summary(head).writes if head else ()))
-        )
-        disturbs = not facts.writes.isdisjoint(before) or not facts.writes.isdisjoint(facts.uses)
-        certain = Mass({(): 1})
-        cost = 1 + len(tail) // 3 + len(after) // 10
-
-        def stretch(mass: Mass, exits: Exits) -> Mass:
-            store: Store = {**blank, STEPS: 0}
-            spread = []
-            for state, weight in mass.weights.items():
-                outcomes = certain
-                if source:
-                    store.update(zip(before, state, strict=False))
-                    try:
-                        outcomes = source(store)
-                    except Fault as fault:
-                        outcomes = Mass({Failure.of(fault): 1})
-                spread.append((state, weight, outcomes))
-            scale = lcm(*[outcomes.total for _, _, outcomes in spread])
-            total = mass.total * scale
-            reached: Weights = {}
-            left: Weights = {}
-            failed: Weights = {}
-            try:
-                budget.spend(2 + cost * sum([len(outcomes.weights) for _, _, outcomes in spread]), total.bit_length())
-                for state, weight, outcomes in spread:
-                    weight *= scale // outcomes.total
-                    store.update(zip(before, state, strict=False))
-                    for key, ways in outcomes.weights.items():
-                        into = failed
-                        if type(key) is not Failure:
-                            store.update(zip(written, key, strict=False))
-                            try:
-                                into, key = (
-                                    (left, read_left(store))
-                                    if run_tail(store, machine)
-                                    else (reached, read_after(store))
-                                )
-                            except Fault as fault:
-                                machine.running.clear()
-                                key = Failure.of(fault)
-                            if disturbs:
-                                store.update(zip(before, state, strict=False))
-                            if store[STEPS]:
-                                budget.spend(store[STEPS])
-                                store[STEPS] = 0
-                        into[key] = into.get(key, 0) + weight * ways
-            except OverBudget as over:
-                over.grew += varying(before, list(mass.weights))
-                raise
-            if left:
-                exits.left.add(left, total)
-            if failed:
-                exits.failed.add(failed, total)
-            return Mass(reached, total)
-
-        return stretch
-
-    def _compound(self, statement: ir.Statement, before: Layout, after: Layout) -> Stage:
-        match statement:
-            case ir.Branch():
-                return self._branch(statement, before, after)
-            case ir.For():
-                return self._for(statement, before, after)
-            case ir.Repeat():
-                return self._repeat(statement, before, after)
-            case ir.Part():
-                return self.block(statement.body, before, after)
-        assert isinstance(statement, ir.Scope)
-        body = _Compiler(self._flow, after, None).block(statement.body, before, after)
-
-        def scope(mass: Mass, exits: Exits) -> Mass:
-            inner = Exits(exits.failed)
-            mass = body(mass, inner)
-            mass.add(inner.left.weights, inner.left.total)
-            return mass
-
-        return scope
-
-    def _sorted_by(self, expression: ir.Expr, layout: Layout) -> Callable[[Mass, Exits], dict[Value, Weights]]:
-        value_in, budget = evaluator(expression), self._budget
-        blank = dict.fromkeys(reads(expression))
-
-        def sort(mass: Mass, exits: Exits) -> dict[Value, Weights]:
-            store: Store = {**blank, STEPS: 0}
-            groups: dict[Value, Weights] = {}
-            for state, weight in mass.weights.items():
-                store.update(zip(layout, state, strict=False))
-                try:
-                    groups.setdefault(value_in(store), {})[state] = weight
-                except Fault as fault:
-                    exits.failed.add({Failure.of(fault): weight}, mass.total)
-            budget.spend(2 + len(mass.weights) + store[STEPS])
-            return groups
-
-        return sort
-
-    def _branch(self, statement: ir.Branch, before: Layout, after: Layout) -> Stage:
-        sort = self._sorted_by(statement.index, before)
-        arms: dict[int, Stage] = {}
-
-        def branch(mass: Mass, exits: Exits) -> Mass:
-            joined = None
-            for index, weights in sort(mass, exits).items():
-                if index not in arms:
-                    arms[index] = self.block(statement.arms[index], before, after)
-                reached = arms[index](Mass(weights, mass.total), exits)
-                if joined is None:
-                    joined = reached
-                else:
-                    joined.add(reached.weights, reached.total)
-            return joined or Mass()
-
-        return branch
-
-    def _between_rounds(self, body: ir.Block, after: Layout, own: int) -> Layout:
-        live = block_summary(body).live_before(EMPTY, frozenset(self._on_leave))
-        return _layout((live | frozenset(after)) - {own})
-
-    def _for(self, statement: ir.For, before: Layout, after: Layout) -> Stage:
-        between = self._between_rounds(statement.body, after, statement.slot)
-        sort = self._sorted_by(statement.items, before)
-        enter, finish = self.block((), before, between), self.block((), between, after)
-        body = self.block(statement.body, (*between, statement.slot), between)
-
-        def loop(mass: Mass, exits: Exits) -> Mass:
-            joined = Mass()
-            for items, weights in sort(mass, exits).items():
-                going = enter(Mass(weights, mass.total), exits)
-                for item in items:
-                    if not going.weights:
-                        break
-                    going = body(
-                        Mass({(*state, item): weight for state, weight in going.weights.items()}, going.total), exits
-                    )
-                joined.add(going.weights, going.total)
-            return finish(joined, exits)
-
-        return loop
-
-    def _repeat(self, statement: ir.Repeat, before: Layout, after: Layout) -> Stage:
-        between = self._between_rounds(statement.body, after, statement.flag)
-        enter, finish = self.block((), before, between), self.block((), between, after)
-        body = self.block(statement.body, (*between, statement.flag), (*between, statement.flag))
-        moves: dict[State, tuple[Weights, Weights, int]] = {}
-        places: dict[State, Any] = {}
-
-        def step(state: State) -> tuple[Weights, Weights, int]:
-            if state not in moves:
-                exits = Exits(Mass())
-                reached, ends = body(Mass({(*state, False): 1}), exits), Mass()
-                for way, mass in (("reached", reached), ("left", exits.left), ("failed", exits.failed)):
-                    ends.add({(way, end): weight for end, weight in mass.weights.items()}, mass.total)
-                onward: Weights = {}
-                out: Weights = {}
-                for (way, end), weight in ends.weights.items():
-                    if way == "reached" and end[-1]:
-                        places[state] = end[-1]
-                        onward[end[:-1]] = onward.get(end[:-1], 0) + weight
-                    else:
-                        out[way, end[:-1] if way == "reached" else end] = weight
-                moves[state] = onward, out, ends.total
-            return moves[state]
-
-        def endless(state: State) -> tuple[str, Failure]:
-            place = places[state]
-            return "failed", Failure.of(
-                endless_cascade(place) if statement.cascade else Fault("this loop never ends", place)
-            )
-
-        def repeat(mass: Mass, exits: Exits) -> Mass:
-            seen: list[State] = []
-            try:
-                ends = absorb(enter(mass, exits), step, endless, self._budget, seen)
-            except OverBudget as over:
-                over.grew[:0] = varying(between, seen)
-                raise
-            done = Mass()
-            for (way, end), weight in ends.weights.items():
-                {"reached": done, "left": exits.left, "failed": exits.failed}[way].add({end: weight}, ends.total)
-            return finish(done, exits)
-
-        return repeat

@@ -7,9 +7,10 @@ from ocsl import ir, roller
 from ocsl.budget import Budget
 from ocsl.diagnostics import Fault
 from ocsl.dice import Chance
-from ocsl.evaluate import STEPS, Store
+from ocsl.evaluate import Store
 from ocsl.exact.weights import Failure
 from ocsl.machine import Machine, Solver
+from ocsl.steps import STEPS
 from ocsl.values import Value
 
 

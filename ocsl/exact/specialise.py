@@ -5,41 +5,26 @@ What is left is a correct program by itself: known values are still stored, and 
 that nothing reads.
 """
 
-import operator
 from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from ocsl import ir, operators, roller
+from ocsl import ir, operators
 from ocsl.analysis import PARTS, SCOPES, Effects, block_summary, effects, summary
 from ocsl.budget import Budget
 from ocsl.diagnostics import Fault, Refusal
 from ocsl.dice import Pool
-from ocsl.evaluate import STEPS, Store, list_steps
+from ocsl.evaluate import Store
+from ocsl.exact.knowledge import UNKNOWN, Knowledge
 from ocsl.exact.slicing import Slicer
 from ocsl.exact.tallies import gain_of
-from ocsl.machine import Machine, NeedsDice, Solver, never_rolls
+from ocsl.machine import Solver
 from ocsl.values import Member, Value
 
-UNKNOWN: Any = object()
 _LONGEST_UNROLLED = 2_000
 _MOST_ROUNDS_UNROLLED = 64
 _WIDEST_MEMO = 300
 Out = list[ir.Statement]
-
-
-class _KnownSoFar(dict[int, Value]):
-    """A scratch store that fetches what is known as it is read."""
-
-    def __init__(self, known: Store, inputs: Store) -> None:
-        super().__init__(inputs)
-        self._known = known
-
-    def __missing__(self, slot: int) -> Value:
-        value = self._known.get(slot, UNKNOWN)
-        if value is UNKNOWN:
-            raise NeedsDice
-        return value
 
 
 class _Inlined:
@@ -49,12 +34,12 @@ class _Inlined:
         self.body, self.changes, self.returns, self.procedure = body, changes, returns, procedure
 
 
-class Specialiser:
+class Specialiser(Knowledge):
     """Each method for a statement emits what is left of it, and gives whether control can get past it."""
 
     def __init__(self, known: Store, slicer: Slicer, budget: Budget, solve: Solver) -> None:
-        self._known, self._slicer, self._budget, self._solve = dict(known), slicer, budget, solve
-        self._undo: list[tuple[int, Value]] = []
+        super().__init__(known, budget, solve)
+        self._slicer = slicer
         self._leaves = 0
         self._pools: set[int] = set()
         self._memo: dict[tuple[object, ...], _Inlined] = {}
@@ -79,59 +64,6 @@ class Specialiser:
         out: Out = []
         self._block(block, out)
         return tuple(out)
-
-    # What is known, and how to take it back
-
-    def _learn(self, slot: int, value: Value) -> None:
-        self._undo.append((slot, self._known.get(slot, UNKNOWN)))
-        self._known[slot] = value
-
-    def _changes_since(self, mark: int) -> Store:
-        return {slot: self._known[slot] for slot, _ in self._undo[mark:]}
-
-    def _take_back(self, mark: int) -> Store:
-        changes = self._changes_since(mark)
-        self._known.update(reversed(self._undo[mark:]))
-        del self._undo[mark:]
-        return changes
-
-    def _value(self, expression: ir.Expr) -> ir.Expr:
-        if type(expression) is ir.Load:
-            value = self._known.get(expression.slot, UNKNOWN)
-            return expression if value is UNKNOWN else ir.Const(value)
-        if type(expression) is ir.Op:
-            return self._operation(expression)
-        if type(expression) is ir.Select:
-            index = self._value(expression.index)
-            if type(index) is ir.Const:
-                return self._value(expression.options[index.value])
-            self._budget.spend(len(expression.options))
-            options = tuple([self._value(each) for each in expression.options])
-            # `a and no` is no whatever `a` is, and the answer should not have to track `a`.
-            if all(type(each) is ir.Const and each.value is False for each in options) and _cannot_fail(index):
-                return ir.NO
-            return ir.Select(index, options)
-        return expression
-
-    def _operation(self, operation: ir.Op) -> ir.Expr:
-        arguments, values = [], []
-        for each in operation.arguments:
-            if type(each) is ir.Load and (value := self._known.get(each.slot, UNKNOWN)) is not UNKNOWN:
-                values.append(value)
-            elif type(each := self._value(each)) is ir.Const:
-                values.append(each.value)
-            arguments.append(each)
-        if len(values) == len(arguments):
-            try:
-                result = operation.function(*values)
-            except Fault:
-                pass  # It fails again when it is run, if the answer turns out to depend on it.
-            else:
-                if operation.heavy:
-                    self._budget.spend(list_steps([*values, result]))
-                return ir.YES if result is True else ir.NO if result is False else ir.Const(result)
-        arguments = [self._value(each) if type(each) is ir.Load else each for each in arguments]
-        return ir.Op(operation.function, tuple(arguments), operation.span, operation.heavy)
 
     # Statements
 
@@ -283,19 +215,6 @@ class Specialiser:
             for slot in lost:
                 self._learn(slot, UNKNOWN)
 
-    def _run_now(self, statement: ir.Statement, inputs: Store | None = None) -> Store | Fault | None:
-        """Runs a statement as the roller would. Gives None if that turns out to need dice, or their results."""
-        store = _KnownSoFar(self._known, inputs or {})
-        try:
-            roller.run((statement,), store, Machine(never_rolls, self._solve))
-        except NeedsDice:
-            return None
-        except Fault as fault:
-            return fault
-        finally:
-            self._budget.spend(store.pop(STEPS))
-        return store
-
     def _opaque(self, statement: ir.Statement, out: Out) -> bool:
         # These copy the store, so they must find all that they read in it from the start.
         facts = summary(statement)
@@ -412,14 +331,3 @@ class Specialiser:
             body = self._body_of(procedure, [UNKNOWN] * len(procedure.parameters))[0]
             sliced = self._slicer.slice(body, facts.writes | {procedure.result})
         return self._memo[key]
-
-
-def _cannot_fail(expression: ir.Expr) -> bool:
-    if type(expression) is ir.Op:
-        return expression.function in _TOTAL and all(map(_cannot_fail, expression.arguments))
-    if type(expression) is ir.Select:
-        return all(map(_cannot_fail, (expression.index, *expression.options)))
-    return True
-
-
-_TOTAL = (operator.eq, operator.ne, operator.lt, operator.le, operator.gt, operator.ge, operator.not_, operators.is_in)

@@ -6,8 +6,9 @@ from ocsl.budget import Budget, OverBudget
 from ocsl.check.model import fresh_slot
 from ocsl.exact.belief import Belief, Column, Fate
 from ocsl.exact.cells import Cell, Cells, blend
-from ocsl.exact.flow import Flow, State
+from ocsl.exact.flow import Flow
 from ocsl.exact.plan import Loop, Step
+from ocsl.exact.stages import State
 from ocsl.exact.weights import Failure, Mass, Weights
 
 

@@ -11,7 +11,7 @@ from ocsl.source import Source, Span, composed
 from ocsl.syntax import layout
 from ocsl.syntax import nodes as n
 from ocsl.syntax.automaton import END, Automaton, load_tables
-from ocsl.syntax.builder import Builder
+from ocsl.syntax.declarations import DeclarationBuilder
 from ocsl.syntax.lexer import DECLARATION_WORDS, RESERVED, Line, Token, brace_end, read_lines
 
 _CHAINING = frozenset({"+", "-", "*", "/", "mod", "and", "or", "not", "if", ".", "[", "for", "of"})
@@ -33,7 +33,7 @@ class _LineFault(Exception):
 
 
 def _parse(start: str, stream: Iterable[tuple[Token, Line]]) -> Any:
-    parser, terminals = Automaton(_tables(), start, Builder(parse_text).build), _tables().terminals
+    parser, terminals = Automaton(_tables(), start, DeclarationBuilder(parse_text).build), _tables().terminals
     chained, previous = [0], None
     for token, line in stream:
         if line.fault:
