@@ -82,20 +82,14 @@ class Specialiser(Knowledge):
         return True
 
     def _set(self, statement: ir.Set, out: Out) -> bool:
-        if (
-            statement.slot >= 0
-            and (gain := gain_of(statement))
-            and type(total := self._value(statement.value)) is ir.Const
-        ):
+        slot, written = statement.slot, statement.value
+        value = self._value(written)
+        if slot >= 0 and type(written) is ir.Op and (gain := gain_of(statement)):
             # Left as a sum, so that a counter is seen to be only added to, from its very first gain.
-            assert type(statement.value) is ir.Op
-            self._learn(statement.slot, total.value)
-            added = (statement.value.arguments[0], self._value(gain))
-            out.append(ir.Set(statement.slot, ir.Op(statement.value.function, added, statement.value.span)))
-            return True
-        if type(statement.value) is not ir.Const:
-            return self._store(statement.slot, self._value(statement.value), out)
-        self._learn(statement.slot, statement.value.value)
+            statement = ir.Set(slot, ir.Op(written.function, (ir.Load(slot), self._value(gain)), written.span))
+        elif value is not written:
+            statement = ir.Set(slot, value)
+        self._learn(slot, value.value if type(value) is ir.Const else UNKNOWN)
         out.append(statement)
         return True
 
