@@ -57,7 +57,7 @@ def whole_process(*command):
     return {"seconds": time.perf_counter() - start}
 
 
-def best(*sides, runs=7):
+def best(*sides, runs=15):
     """Slow workloads get fewer runs."""
     results = [[side()] for side in sides]
     slowest = max(result[0]["seconds"] for result in results)
@@ -106,7 +106,6 @@ def against_icepool():
     theirs, ours = best(
         lambda: whole_process(sys.executable, "-c", "import icepool"),
         lambda: whole_process(program, "odds", "eatg", "attrition(4, 3)"),
-        runs=15,
     )
     report("whole process", theirs, ours, 0, WHOLE_PROCESS_TARGET)
     return all(met)

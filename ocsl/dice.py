@@ -126,6 +126,8 @@ class Total:
     def accept(self, arguments: Sequence[Value], supplied: Value) -> Value:
         count, faces = arguments
         faces_of(count, faces)
+        if (count, faces) == (1, 100) and type(supplied) is int and supplied == 0:
+            supplied = 100  # Percentile dice show it as 00.
         kept = count if self.keep is None else min(count, self.keep)
         possible: Sequence[Value]
         if isinstance(faces, int) and not self.explodes:

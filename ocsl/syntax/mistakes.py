@@ -147,6 +147,12 @@ def _misplaced(token: Token, before: Sequence[Token], expected: set[str]) -> Fau
         hint = "A line at the margin starts with a word such as `table`, `rule`, `state`, `action` or `trigger`."
         hint += "\nA title or a remark needs a `#` before it."
         return unknown(f"`{text[:40]}` does not start a declaration", text, DECLARATION_WORDS, token.span, hint)
+    counts_turns = token.type == "DICE" and [each.text for each in before[-1:]] == ["play"]
+    if counts_turns or (text in ("day", "days", "month", "months") and before and before[-1].type in ("NAME", "DICE")):
+        count = token if counts_turns else before[-1]
+        bracketed = f"({count.text})"
+        hint = f"Write `{bracketed} {'turns' if counts_turns else text}`."
+        return Fault("a count that is not a plain number goes in brackets", count.span, hint, replacement=bracketed)
     if "NAME" in expected and not wants_value and "+" not in expected:
         if token.type == "DICE_OPEN":
             return Fault(
