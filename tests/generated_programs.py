@@ -57,7 +57,7 @@ class Writer:
             "sum(draw(2, [0, 1, 1]))",
             "count(f for f in dice(2, 3) if f > 1)",
             "sum(highest(2, dice(3, 2)))",
-            "sum(lowest(1, dice(2, 2)))",
+            *["sum(lowest(1, dice(2, 2)))"] * 2,
             "tally(dice(2, 3))",
             "count(standing(1))",
             "max(dice(2, 2))",
@@ -258,7 +258,14 @@ class Writer:
             # Loops have many paths, so some programs ask about nothing else.
             body = self.one_of("x = (x + d2) mod 3", lambda: f"x = {self.number([], [], 1)} mod 3", "flag = not flag")
             lines += ["action spin", f"  while {self.one_of('d3 == 1', 'd3 == 1 and x < 2')}", f"    {body}"]
-            return Case("\n".join(lines) + "\n", "", ["spin"], "", self.one_of("[x, if flag then 1 else 0]", "duel(x)"))
+            lines += ["action retry(n: int)", f"  {body}", "  if d3 == 1", f"    {self.one_of('retry(x)', 'spin')}"]
+            return Case(
+                "\n".join(lines) + "\n",
+                "",
+                [self.one_of("spin", "retry(1)")],
+                "",
+                self.one_of("[x, if flag then 1 else 0]", "duel(x)"),
+            )
         return Case(
             "\n".join(lines) + "\n",
             self.one_of(" ", " ", " with level = 2", " with a.gone = yes, x = 0", " with sunny = yes").rstrip(),
@@ -280,6 +287,7 @@ class Writer:
                     "[a.gone, b.gone]",
                 ),
                 *["count(u for u in Unit if u.gone)", "sum(u.hp for u in Unit)"] * 3,
+                lambda: f"x + {self.roll([], [])}",
                 lambda: self.number([], []),
                 lambda: self.test([], []),
             ),

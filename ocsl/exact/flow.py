@@ -23,13 +23,13 @@ class Flow:
         self._depth = 0
 
     def region(
-        self, block: ir.Block, inputs: Layout, outputs: Layout, result: int | None = None
+        self, block: ir.Block, inputs: Layout, outputs: Layout, caller: ir.Procedure | None = None
     ) -> Callable[[State], Mass]:
         """A function from one state to the distribution of what follows: tuples of `outputs`, and failures.
 
-        Recursive calls into the slot `result` are not made, but given as that slot's value.
+        If the block is the body of a recursive `caller`, its tail calls are not made, but given as its result.
         """
-        stage = Stages(self, outputs, result).block(block, inputs, outputs)
+        stage = Stages(self, outputs, caller).block(block, inputs, outputs)
 
         def run(state: State) -> Mass:
             exits = Exits(Mass())
@@ -68,7 +68,7 @@ class Flow:
         self._depth += 1
         self.budget.spend(10)
         facts = effects(procedure)
-        mass = self._chain(call) if facts.recursive and not facts.writes else self._body(procedure)(call.inputs)
+        mass = self._chain(call) if facts.recursive else self._body(procedure)(call.inputs)
         self._depth -= 1
         mass = self._calls[call] = mass.reduced()
         return mass
@@ -77,9 +77,8 @@ class Flow:
         if procedure not in self._bodies:
             facts = effects(procedure)
             outputs = (procedure.result, *layout_of(facts.writes))
-            result = procedure.result if facts.recursive and not facts.writes else None
             self._bodies[procedure] = self.region(
-                procedure.body, (*procedure.parameters, *facts.touches), outputs, result
+                procedure.body, (*procedure.parameters, *facts.touches), outputs, procedure if facts.recursive else None
             )
         return self._bodies[procedure]
 

@@ -81,8 +81,8 @@ class Sources(Protocol):
 class Stages:
     """Turns the statements of one scope into stages. `on_leave` is the layout in which that scope ends."""
 
-    def __init__(self, flow: Sources, on_leave: Layout, result: int | None) -> None:
-        self._flow, self._budget, self._on_leave, self._result = flow, flow.budget, on_leave, result
+    def __init__(self, flow: Sources, on_leave: Layout, caller: ir.Procedure | None) -> None:
+        self._flow, self._budget, self._on_leave, self._caller = flow, flow.budget, on_leave, caller
 
     def _live(self, block: ir.Block, after: Layout) -> Layout:
         return layout_of(block_summary(block).live_before(frozenset(after), frozenset(self._on_leave)))
@@ -117,9 +117,9 @@ class Stages:
         return run
 
     def _as_tail_call(self, statement: ir.Statement) -> ir.Statement:
-        if type(statement) is ir.Call and statement.slot == self._result:
+        if type(statement) is ir.Call and self._caller and statement.slot == self._caller.result:
             procedure, facts = statement.procedure, effects(statement.procedure)
-            if facts.recursive and not facts.writes:
+            if facts.recursive and facts.writes == effects(self._caller).writes:
                 inputs = (*statement.arguments, *map(ir.Load, facts.touches))
                 return ir.Set(statement.slot, ir.Op(lambda *values: Invocation(procedure, values), inputs))
         return statement
@@ -177,7 +177,11 @@ class Stages:
             left: Weights = {}
             failed: Weights = {}
             try:
-                budget.spend(2 + cost * sum([len(outcomes.weights) for _, _, outcomes in spread]), total.bit_length())
+                lists = sum([type(value) is tuple for value in spread[0][0]]) if spread else 0
+                budget.spend(
+                    2 + (cost + 4 * lists) * sum([len(outcomes.weights) for _, _, outcomes in spread]),
+                    total.bit_length(),
+                )
                 for state, weight, outcomes in spread:
                     weight *= scale // outcomes.total
                     store.update(zip(before, state, strict=False))

@@ -9,6 +9,7 @@ from typing import Protocol
 from ocsl import ir, operators, types
 from ocsl.check import typed as t
 from ocsl.check.model import Definition, Origin, Program, fresh_slot
+from ocsl.lower.endings import with_returns_as_branches, with_tail_calls
 from ocsl.lower.selections import Selection, selection_in
 from ocsl.source import Span
 from ocsl.trace import Citation
@@ -279,26 +280,5 @@ class Code:
             )
         return ir.Load(total)
 
-    def finished(self) -> ir.Block:
-        return _with_early_returns_as_branches(tuple(self.out), 40)
-
-
-def _leaves(block: ir.Block) -> bool:
-    last = block[-1] if block else None
-    return isinstance(last, ir.Leave) or (isinstance(last, ir.Branch) and all(map(_leaves, last.arms)))
-
-
-def _with_early_returns_as_branches(block: ir.Block, depth: int) -> ir.Block:
-    """Moves what follows `if ...: return` into the other arm, where the exact driver can take it apart."""
-    for position, statement in enumerate(block):
-        if isinstance(statement, ir.Leave):
-            return block[:position]
-        if isinstance(statement, ir.Branch) and depth:
-            rest = block[position + 1 :]
-            if not rest or sum(not _leaves(arm) for arm in statement.arms) <= 1:
-                arms = [
-                    _with_early_returns_as_branches(arm if _leaves(arm) else arm + rest, depth - 1)
-                    for arm in statement.arms
-                ]
-                return (*block[:position], ir.Branch(statement.index, tuple(arms)))
-    return block
+    def finished(self, gives_value: bool = True) -> ir.Block:
+        return with_tail_calls(with_returns_as_branches(tuple(self.out)), self.result, gives_value)

@@ -32,7 +32,12 @@ class Definitions:
         raise NotImplementedError
 
     def made(
-        self, key: object, parameters: Iterable[int], write: Callable[[Statements], None], frame: ir.Frame | None = None
+        self,
+        key: object,
+        parameters: Iterable[int],
+        write: Callable[[Statements], None],
+        frame: ir.Frame | None = None,
+        gives_value: bool = True,
     ) -> ir.Procedure:
         """The procedure known by `key`, which `write` fills in when it is first needed."""
         if key not in self._made:
@@ -41,7 +46,7 @@ class Definitions:
             def lower() -> ir.Block:
                 code = Statements(self, result)
                 write(code)
-                return code.finished()
+                return code.finished(gives_value)
 
             self._made[key] = ir.Procedure(tuple(parameters), result, lower, frame)
         return self._made[key]
@@ -51,7 +56,8 @@ class Definitions:
     ) -> ir.Procedure:
         names = tuple(each.name for each in definition.parameters)
         frame = ir.Frame(definition.name, definition.kind, names, cite(definition.origin)) if shown else None
-        return self.made((definition, key), (each.slot for each in definition.parameters), write, frame)
+        slots = (each.slot for each in definition.parameters)
+        return self.made((definition, key), slots, write, frame, gives_value=definition.kind != "action")
 
     def procedure(self, definition: Definition) -> ir.Procedure:
         """What a call runs. For a state or an option, that gives its initial value."""
