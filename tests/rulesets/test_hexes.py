@@ -108,3 +108,8 @@ def test_a_path_with_a_gap_or_a_pause_is_not_direct(grid):
     assert answer("hex_path_is_direct([Hex(1, 1), Hex(1, 2), Hex(1, 3)])")
     assert not answer("hex_path_is_direct([Hex(1, 1), Hex(1, 3)])")
     assert not answer("hex_path_is_direct([Hex(1, 1), Hex(1, 2), Hex(1, 2), Hex(1, 3)])")
+
+
+@pytest.mark.parametrize("name", ["dak", "eatg", "gbii", "north_africa", "witd"])
+def test_hexes_can_be_laid_over_any_game(name):
+    assert ocsl.load(name, "hexes").new_game().roll("hex_label(hex_number(Hex(9, 7)))").value == "0907"
