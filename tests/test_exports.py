@@ -156,6 +156,14 @@ def test_heat_maps_of_old_new_and_change(both, tmp_path, drawn):
 
 
 @pytest.mark.parametrize(
+    ("query", "change"), [("needed / 1000", "-<0.01"), ("needed > 4", "differs")], ids=["tiny", "yes to no"]
+)
+def test_a_heat_map_words_a_change_as_the_terminal_does(both, tmp_path, drawn, query, change):
+    plot_comparison(*both(f"{query} for a in 1 to 2, b in 1 to 2"), ("old", "new"), tmp_path / "a.svg")
+    assert [text.get_text() for text in drawn[0].axes[2].texts] == [change] * 4
+
+
+@pytest.mark.parametrize(
     ("query", "word"),
     [
         ("combat(n) for n in 0 to 2", "Pinned"),

@@ -8,10 +8,9 @@ from attrs import frozen
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure as Picture
 
-from ocsl.chances import decimal
 from ocsl.comparison import paired_cells
 from ocsl.exports.drawing import Bars, as_percent, draw_bars, label, set_labels
-from ocsl.render.figures import Figure, Statistic, likeliest, statistics
+from ocsl.render.figures import Figure, Statistic, likeliest, show_change, statistics
 from ocsl.results import Grid
 from ocsl.values import Rational, show
 
@@ -94,11 +93,11 @@ def _change(old: _Map, new: _Map) -> _Map:
     cells = {}
     for place, after in new.cells.items():
         before = old.cells[place]
-        if before.size is None or after.size is None or "\n" in after.text:
+        if before.size is None or after.size is None or isinstance(after.size, bool) or "\n" in after.text:
             cells[place] = Figure("", 0) if before.text == after.text else Figure("differs", None)
             continue
-        gap, rough = after.size - before.size, "~" if "~" in before.text + after.text else ""
-        text = f"{rough}{'+' if gap > 0 else '-'}{decimal(max(gap, -gap) * (100 if new.chances else 1))}"
+        gap, rough = after.size - before.size, "~" in before.text + after.text
+        text = show_change(gap * (100 if new.chances else 1), rough, after.unit)
         cells[place] = Figure(text if gap or rough else "", gap)
     reach = max((max(each.size, -each.size) for each in cells.values() if each.size), default=1)
     title = "change, in points" if new.chances else "change"

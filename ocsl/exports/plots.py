@@ -1,4 +1,4 @@
-"""Odds as a picture, in PNG or SVG. Floats appear only here, where the exact figures become ink."""
+"""Odds as a picture, in PNG or SVG. The exact figures become floats only to be drawn."""
 
 import io
 import textwrap

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from fractions import Fraction
 
-from ocsl.chances import decimal, short_fraction
+from ocsl.chances import short_fraction
 from ocsl.comparison import paired, paired_cells
 from ocsl.diagnostics import counted
 from ocsl.render.data import Data, result_data
 from ocsl.render.distribution import label_of, sampling_caveat, show_chance, show_mean
-from ocsl.render.figures import Figure, Statistic, size_of, statistics
+from ocsl.render.figures import Figure, Statistic, marked, show_change, size_of, statistics
 from ocsl.render.grid import describe_cell
 from ocsl.render.terminal import Line, Styled, aligned
 from ocsl.results import Distribution, Grid
@@ -43,20 +43,13 @@ def _differ(old: Distribution | None, new: Distribution | None) -> bool:
     return not old or not new or any(pair.old != pair.new for pair in paired(old, new))
 
 
-def _signed(change: Rational, sampled: bool) -> str:
-    """Never 0.00 for a change that is not nothing."""
-    size = decimal(max(change, -change))
-    text = "0" if not change else ("+" if change > 0 else "-") + ("<0.01" if size == "0.00" else size)
-    return Styled(f"~{text}" if sampled else text, "dim" if not change else "green" if change > 0 else "red")
-
-
-def _rough(found: Distribution, text: str) -> str:
-    return f"~{text.removeprefix('~')}" if found.samples and text else text
+def _signed(change: Rational, sampled: bool, unit: str = "") -> str:
+    return Styled(show_change(change, sampled, unit), "dim" if not change else "green" if change > 0 else "red")
 
 
 def _chance(found: Distribution, chance: Fraction) -> list[str]:
     fraction = "" if found.samples or chance in (0, 1) else short_fraction(chance)
-    return [_rough(found, show_chance(found, chance)), Styled(fraction, "dim")]
+    return [marked(found, show_chance(found, chance)), Styled(fraction, "dim")]
 
 
 def _outcomes(old: Distribution, new: Distribution, block: str) -> list[Line]:
@@ -72,7 +65,7 @@ def _outcomes(old: Distribution, new: Distribution, block: str) -> list[Line]:
     before, after = size_of(old.mean), size_of(new.mean)
     if before is None or after is None:
         return aligned(rows, right=(1, 3, 5))
-    means = [_rough(found, show_mean(found) or "") for found in (old, new)]
+    means = [marked(found, show_mean(found) or "") for found in (old, new)]
     rows.append(["mean", means[0], "", means[1], "", _signed(after - before, sampled)])
     return aligned(rows, right=(0, 1, 3, 5))
 
@@ -104,7 +97,8 @@ def _statistic(grid: Grid, cells: Sequence[_Cell], statistic: Statistic) -> list
         if was.size is None or now.size is None or isinstance(now.size, bool):
             change = "" if was.text == now.text or not old or not new else "differs"
         else:
-            change = _signed(scale * (now.size - was.size), "~" in was.text + now.text and bool(statistic.title))
+            sampled = "~" in was.text + now.text and bool(statistic.title)
+            change = _signed(scale * (now.size - was.size), sampled, now.unit)
         for column, text in zip(columns.values(), (was.text, now.text, change), strict=True):
             column.append(text)
     labels = [[show(value, grid.half_months) for value in values] for values, _, _ in cells]

@@ -46,10 +46,14 @@ def show_chance(found: Distribution, chance: Fraction) -> str:
     return f"~{decimal(100 * chance)}%" if found.samples and chance in (0, 1) else percent(chance)
 
 
+def _why_sampled(grew: str | None) -> str:
+    return f" The exact odds were past the work budget; what grew was {grew}." if grew else ""
+
+
 def sampling_notice(found: Distribution) -> list[Line]:
     if found.samples is None:
         return []
-    why = f" The exact odds were past the work budget; what grew was {found.grew}." if found.grew else ""
+    why = _why_sampled(found.grew)
     return [[Styled("Sampled, not exact", "yellow"), f": {found.samples:,} samples, with 95% bounds.{why}"]]
 
 
@@ -62,8 +66,7 @@ def sampling_caveat(answers: Sequence[Distribution], marked: bool = True) -> str
     count = ("at least " if any(found.samples != fewest.samples for found in sampled) else "") + f"{fewest.samples:,}"
     which = "each figure marked ~" if marked else "each answer with 95% bounds"
     margin = decimal(100 * fewest.bounds(Fraction(1, 2))[1] - 50)
-    grew = next((found.grew for found in sampled if found.grew), None)
-    why = f" The exact odds were past the work budget; what grew was {grew}." if grew else ""
+    why = _why_sampled(next((found.grew for found in sampled if found.grew), None))
     return f"{count} samples for {which}; a chance is within {margin} points, 19 times in 20.{why}"
 
 
@@ -75,10 +78,9 @@ def outcome_lines(found: Distribution, block: str = "█") -> list[Line]:
     heading, running = cumulative(found)
     lines = found.lines()
     peak = max(chance for _, chance in lines)
-    rows = [
+    table: list[list[str]] = [
         [Styled(text, "bold") for text in (label_of(found), "chance", "95% bounds" if found.samples else "", heading)]
     ]
-    table: list[list[str]] = [list(rows[0])]
     for value, chance in lines:
         detail = " to ".join(map(percent, found.bounds(chance))) if found.samples else short_fraction(chance)
         total = show_chance(found, running[value]) if value in running else ""

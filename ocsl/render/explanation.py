@@ -135,7 +135,7 @@ class _Writer:
                     Styled(f"{step.detail or f'Turn {step.value}'}: {step.label.replace('_', ' ')}", "bold"),
                 ]
                 step = None
-            inner = depth + (steps_seen and event.kind != "step")
+            inner = depth + steps_seen
             if event.kind == "call" and event.detail == "rule" and node.says and not (asked_for or self._full):
                 yield from self.lines([each for each in node.inside if each.telling], inner)
             elif event.kind == "call":

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from attrs import frozen
 
 from ocsl import types
+from ocsl.chances import decimal
 from ocsl.comparison import lined_up
 from ocsl.render.distribution import show_chance, show_mean
 from ocsl.results import REFUSED, Distribution
@@ -21,6 +22,8 @@ class Figure(NamedTuple):
 
     text: str
     size: Rational | None
+    unit: str = ""
+    """What `size` counts, where the text may be in larger units."""
 
 
 @frozen
@@ -41,8 +44,7 @@ class Statistic:
 def statistics(answers: Sequence[Distribution], axes: int) -> list[Statistic]:
     """What tells most about these answers. Empty where they have too many outcomes to be summed up."""
     if all(len(found.lines()) == 1 and not found.samples for found in answers):
-        certain = [(found.lines()[0][0], found.half_months) for found in answers]
-        return [Statistic("", [Figure(show(value, half_months), size_of(value)) for value, half_months in certain])]
+        return [Statistic("", [_certain(found) for found in answers])]
     if all(found.type is types.BOOL for found in answers):
         yes = _chances(answers, "yes", [found.outcomes.get(True, Fraction(0)) for found in answers])
         refusals = [found.refused for found in answers]
@@ -73,6 +75,24 @@ def size_of(value: Value) -> Rational | None:
     return value if isinstance(value, int | Fraction) else None
 
 
+def marked(found: Distribution, text: str) -> str:
+    """With a `~` in front if it was sampled."""
+    return f"~{text.removeprefix('~')}" if found.samples and text else text
+
+
+def show_change(change: Rational, sampled: bool, unit: str = "") -> str:
+    """Never 0.00 for a change that is not nothing."""
+    size = decimal(max(change, -change))
+    text = "0" if not change else ("+" if change > 0 else "-") + ("<0.01" if size == "0.00" else size)
+    return "~" * sampled + text + (f" {unit}" if unit and change else "")
+
+
+def _certain(found: Distribution) -> Figure:
+    value = found.lines()[0][0]
+    unit = value.units[-1][0] if isinstance(value, Quantity) else ""
+    return Figure(show(value, found.half_months), size_of(value), unit)
+
+
 def _chances(
     answers: Sequence[Distribution], outcome: str, chances: Sequence[Fraction], never: str = "0.00%"
 ) -> Statistic:
@@ -84,13 +104,9 @@ def _chances(
 
 
 def _chance(found: Distribution, chance: Fraction) -> Figure:
-    return Figure(_marked(found, show_chance(found, chance)), chance)
+    return Figure(marked(found, show_chance(found, chance)), chance)
 
 
 def _mean(found: Distribution) -> Figure:
     text = show_mean(found)
-    return Figure(_marked(found, text), size_of(found.mean)) if text else Figure("", None)
-
-
-def _marked(found: Distribution, text: str) -> str:
-    return f"~{text.removeprefix('~')}" if found.samples else text
+    return Figure(marked(found, text), size_of(found.mean)) if text else Figure("", None)
