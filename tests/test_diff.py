@@ -182,3 +182,15 @@ def test_an_error_names_its_side(cli):
 def test_options_for_odds_need_a_query(cli):
     outcome = cli("diff", POCKET, HOUSE_RULE, "--csv")
     assert outcome.status == 2 and "give a QUERY to go with --csv" in outcome.err
+
+
+def test_a_change_in_an_amount_names_its_unit(cli, write):
+    old = write("measure Supply: 1 SP = 4 T\nrule cost = 1 SP", "old.ocsl")
+    new = write('use "old.ocsl"\namend rule cost = 2 SP', "new.ocsl")
+    assert re.search(r"1 SP +2 SP +\+4.00 T\n", cli("diff", old, new, "cost * n for n in 1 to 2").out)
+
+
+def test_a_query_may_start_like_an_option(cli, write):
+    old, new = write("rule offset = 3", "old.ocsl"), write("rule offset = 4", "new.ocsl")
+    outcomes = json.loads(cli("diff", old, new, "-offset", "--json").out)["outcomes"]
+    assert [(each["value"], each["change"]) for each in outcomes] == [(-4, "1"), (-3, "-1")]

@@ -9,7 +9,7 @@ import argparse
 import io
 from collections import deque
 
-from ocsl.cli.run import open_game
+from ocsl.cli.game import open_game
 from ocsl.render.terminal import Terminal
 from ocsl.repl.console import Console, Typed
 from ocsl.repl.entries import CONTINUATION, PROMPT, TYPED_HERE

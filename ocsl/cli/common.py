@@ -1,6 +1,7 @@
 """The options that several commands share, and what they lead to."""
 
 import argparse
+from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
@@ -49,21 +50,25 @@ def method_of(arguments: argparse.Namespace) -> Method:
     return Method(arguments.exact, arguments.samples, arguments.seed or 0)
 
 
+def seed_of(arguments: argparse.Namespace) -> int:
+    return fresh_seed() if arguments.seed is None else int(arguments.seed)
+
+
 def new_game(arguments: argparse.Namespace, *rules: str) -> Game:
     """A game on these rules and those of `--use`, in the position of `--state` and `--set`."""
-    game = Game(Ruleset.for_play(*rules, *arguments.use), fresh_seed() if arguments.seed is None else arguments.seed)
+    game = Game(Ruleset.for_play(*rules, *arguments.use), seed_of(arguments))
     set_position(game, arguments)
     return game
 
 
-def set_position(game: Game, arguments: argparse.Namespace) -> None:
+def set_position(game: Game, arguments: argparse.Namespace, ignoring: Collection[str] = ()) -> None:
     if arguments.state or arguments.set:
         from ocsl.position import read_position, read_setting
 
         program = game.rules.program
         with within_limits():
-            from_file = read_position(program, arguments.state) if arguments.state else ()
-            game.give((*from_file, *(each for setting in arguments.set for each in read_setting(program, setting))))
+            from_file = read_position(program, arguments.state, ignoring) if arguments.state else ()
+            game.give((*from_file, *(each for text in arguments.set for each in read_setting(program, text, ignoring))))
 
 
 def print_json(data: Any) -> None:

@@ -9,7 +9,6 @@ from ocsl.check.model import Program
 from ocsl.cli import common, exporting
 from ocsl.diagnostics import Error, listing
 from ocsl.game import Game, as_span
-from ocsl.position import read_position, read_setting
 from ocsl.reading.changes_text import change_lines
 from ocsl.reading.data import changes_data
 from ocsl.render.comparison import Answer, comparison_data, comparison_lines
@@ -68,13 +67,10 @@ def _compare_odds(arguments: argparse.Namespace, old: Ruleset, new: Ruleset, nam
 
 def _odds(arguments: argparse.Namespace, rules: Ruleset, other: Program, which: str) -> Answer:
     """A setting for what only the other side has, such as a house rule's own ask, is left out here."""
-    method, program = common.method_of(arguments), rules.program
-    foreign = _names(other) - _names(program)
+    method, foreign = common.method_of(arguments), _names(other) - _names(rules.program)
     try:
         game = Game(rules, method.seed)
-        if arguments.state or arguments.set:
-            from_file = read_position(program, arguments.state, foreign) if arguments.state else ()
-            game.give((*from_file, *(each for text in arguments.set for each in read_setting(program, text, foreign))))
+        common.set_position(game, arguments, foreign)
         with Terminal(sys.stderr).progress() as progress:
             return game.odds(_without_settings(arguments.query, foreign), evolve(method, progress=progress))
     except Error as error:

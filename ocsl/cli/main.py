@@ -76,15 +76,16 @@ def _dispatch(words: list[str]) -> int:
         _refuse_misspelled_command(parser, words)
     command = import_module(f"ocsl.cli.{module}")
     command.add_arguments(parser)
-    arguments = parser.parse_intermixed_args([_shielded(word) for word in words])
+    arguments = parser.parse_intermixed_args([_shielded(word, module) for word in words])
     arguments.usage_error = parser.error
     status: int = command.run(arguments)
     return status
 
 
-def _shielded(word: str) -> str:
+def _shielded(word: str, module: str) -> str:
     """A query such as `-d6` is not an option; a space in front tells argparse so."""
-    return f" {word}" if len(word) > 2 and word[0] == "-" and word[1] != "-" and not word.startswith("-o") else word
+    is_output = module == "chart" and word.startswith("-o")
+    return f" {word}" if len(word) > 2 and word[0] == "-" and word[1] != "-" and not is_output else word
 
 
 def _main_parser() -> argparse.ArgumentParser:

@@ -1,9 +1,11 @@
 """Text that comes from a pipe, or is printed to be saved."""
 
 import sys
+from collections.abc import Iterator
 
 from ocsl import limits
 from ocsl.diagnostics import PastLimit
+from ocsl.source import decode
 
 STANDARD_INPUT = "<stdin>"
 
@@ -14,6 +16,13 @@ def read_standard_input() -> bytes:
     if len(data) > most:
         raise PastLimit(f"standard input is past the limit of {most // 1_000_000} MB for one file")
     return data
+
+
+def standard_input_lines() -> Iterator[str]:
+    """A line at a time, in any of the encodings that a file may have, except UTF-16."""
+    if hasattr(sys.stdin, "buffer"):
+        return map(decode, sys.stdin.buffer)
+    return iter(sys.stdin or ())
 
 
 def print_utf8(text: str) -> None:

@@ -5,7 +5,8 @@ import sys
 from pathlib import Path
 
 from ocsl.cli import common
-from ocsl.cli.run import STANDARD_INPUT, add_game_options, open_game, standard_input
+from ocsl.cli.game import add_game_options, open_game
+from ocsl.cli.piped import STANDARD_INPUT, standard_input_lines
 from ocsl.repl.console import ScriptConsole
 from ocsl.repl.session import Session
 
@@ -24,6 +25,6 @@ def run(arguments: argparse.Namespace) -> int:
 
         converse(keeper, notices)
         return 0
-    session = Session(keeper, ScriptConsole(STANDARD_INPUT, standard_input()))
+    session = Session(keeper, ScriptConsole(STANDARD_INPUT, standard_input_lines()))
     session.announce(notices)
     return 0 if session.run(stop_at_error=False) else 1

@@ -1,0 +1,38 @@
+"""Opens or starts the game that the REPL and `ocsl run` play."""
+
+import argparse
+from pathlib import Path
+
+from ocsl.cli import common
+from ocsl.diagnostics import Fault
+from ocsl.repl.keeping import Keeper
+from ocsl.saves.campaign import Campaign, Notices
+from ocsl.saves.rulebook import Root, Rulebook
+from ocsl.saves.storage import GameFile
+
+
+def add_game_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--game", type=Path, metavar="FILE", help="resume this game, or start it; saved as you play")
+    for add in (common.add_seed, common.add_use, common.add_position):
+        add(parser)
+
+
+def open_game(arguments: argparse.Namespace) -> tuple[Keeper, Notices]:
+    file = GameFile(arguments.game) if arguments.game else None
+    roots, more = [Root.named(each) for each in filter(None, [arguments.rules])], list(map(Root.named, arguments.use))
+    if file and (file.exists() or not (roots or more)):
+        campaign, notices = file.open(roots, more)
+        if arguments.seed not in (None, campaign.seed):
+            raise Fault(f"`{file.shown}` was begun with another seed", hint="Leave out `--seed` to go on with it.")
+        if arguments.state or arguments.set:
+            notices.warnings.append(
+                f"`--state` and `--set` only set up a new game; `{file.shown}` goes on as it stands"
+            )
+        return Keeper(campaign, file), notices
+    campaign = Campaign(Rulebook.load([*roots, *more]), common.seed_of(arguments))
+    common.set_position(campaign.game, arguments)
+    campaign.record_position()
+    keeper = Keeper(campaign, file)
+    if file:
+        keeper.save()
+    return keeper, Notices()
