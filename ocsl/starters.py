@@ -11,6 +11,7 @@ from ocsl.diagnostics import Fault
 from ocsl.files import beside, read_bytes, read_source, real_path
 from ocsl.formatting.meaning import parsed, parts_of
 from ocsl.loading import SUFFIX, locate
+from ocsl.render.spelling import quoted
 from ocsl.rules import Ruleset, checked
 from ocsl.source import Source, printable
 from ocsl.syntax import nodes as n
@@ -65,7 +66,7 @@ def starter(path: Path, on: str | None) -> bytes:
     file = printable(str(path)).replace("\n", " ")
     text = _STARTER.format(
         file=f'"{file}"' if re.search(r"[^\w./\\:-]", file) else file,
-        title=_quoted(words[:1].upper() + words[1:]),
+        title=quoted(words[:1].upper() + words[1:]),
         base=base,
         table=next(name for name in names if name not in taken),
     )
@@ -81,10 +82,6 @@ def _in_real_folder(path: Path) -> Path:
 def _amendment(program: Program) -> str:
     numbers = [each.name for each in program.of_kind("rule") if str(each.type) in ("int", "number")]
     return _AMENDMENT.format(name=numbers[0]) if numbers else ""
-
-
-def _quoted(text: str) -> str:
-    return '"' + re.sub(r'["\\]', r"\\\g<0>", text).replace("{", "{{").replace("}", "}}") + '"'
 
 
 def _as_used(used: Path, user: Path) -> str:

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from ocsl.diagnostics import Error
 from ocsl.formatting import formatter
-from ocsl.formatting.formatter import format_source, format_text
+from ocsl.formatting.formatter import format_text
 from ocsl.formatting.meaning import meaning, parsed
 from ocsl.resources import RULESETS
 from ocsl.source import Source
@@ -82,8 +82,8 @@ table t(a: int, b: int)
 
 
 def test_layout():
-    assert format_source(Source("a", UNTIDY)) == TIDY
-    assert format_source(Source("a", TIDY)) == TIDY
+    assert format_text(UNTIDY, "a") == TIDY
+    assert format_text(TIDY, "a") == TIDY
 
 
 def test_bundled_rulesets_are_tidy(cli):
@@ -173,7 +173,7 @@ def test_a_file_that_cannot_be_tidied_is_left_and_the_others_are_done(cli, write
 
 def test_a_file_that_does_not_parse_raises():
     with pytest.raises(Error, match="never closed"):
-        format_source(Source("a", "rule a = ("))
+        format_text("rule a = (", "a")
 
 
 def test_check_changes_nothing(cli, write):

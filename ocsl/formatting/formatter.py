@@ -25,13 +25,8 @@ _COMMENTS_LINE_UP_TO = 100
 _LINE_END = re.compile(r"\r\n?|\n")
 
 
-def format_source(source: Source) -> str:
-    """The tidy text, or an `Error` if it does not parse. To keep what `Source` normalises, use `format_text`."""
-    return format_text(source.text, source.name)
-
-
 def format_text(text: str, name: str) -> str:
-    """Like `format_source`, but line endings, a byte order mark and odd characters in texts and comments are kept."""
+    """The tidy text, or an `Error` if it does not parse. Line endings, a byte order mark and odd characters stay."""
     source, mark = Source(name, text), "\ufeff" * text.startswith("\ufeff")
     module = parsed(source)
     tidy = _Page(module, _LINE_END.sub("\n", text.removeprefix(mark))).text()

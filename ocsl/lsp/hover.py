@@ -18,6 +18,8 @@ from ocsl.lsp.navigation import amending_layers
 from ocsl.lsp.project import Project, top_document
 from ocsl.lsp.symbols import mention_at, mentions_in
 from ocsl.odds import Method
+from ocsl.reading.model import condition, one_line
+from ocsl.reading.text import PAST
 from ocsl.render.distribution import distribution_lines
 from ocsl.render.terminal import plain
 from ocsl.results import Distribution
@@ -29,7 +31,6 @@ from ocsl.syntax.lexer import DICE_PATTERN, NAME_PATTERN
 _ODDS = Method(exact=True, work=30_000)
 _MOST_LINES = 24
 _MOST_AMENDMENTS = 12
-_VERBS = {"amend": "Amended", "replace": "Replaced", "repeal": "Repealed"}
 
 
 def hover(project: Project, program: Program, offset: int) -> lsp.Hover | None:
@@ -47,7 +48,7 @@ def hover(project: Project, program: Program, offset: int) -> lsp.Hover | None:
 
 
 def _escaped(text: str) -> str:
-    """An author's words stay words: they never become a link, a picture or HTML."""
+    """An author's words stay words: Markdown in them makes no link, picture or HTML."""
     return re.sub(r"[\\`*\[\]<>#~&]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", text).replace("\n", "\n\n")
 
 
@@ -64,7 +65,7 @@ def signature(named: Named) -> str:
             return f"{named.name}  # a {named.kind} of {'the sequence' if named.kind == 'phase' else typed}"
         return f"{'let ' if named.kind == 'let' else ''}{named.name}{typed and f': {typed}'}"
     if named.kind in ("rule", "table", "modifiers", "action"):
-        parameters = ", ".join(" ".join(each.span.text.split()) for each in named.node.parameters)
+        parameters = ", ".join(one_line(each.span) for each in named.node.parameters)
         result = f" -> {typed}" if typed and named.kind in ("rule", "table") else ""
         return f"{named.kind} {named.name}{parameters and f'({parameters})'}{result}"
     if named.kind in ("record", "roster"):
@@ -91,9 +92,9 @@ def _about(project: Project, program: Program, named: Named) -> list[str]:
 def _amendment(layer: Layer, in_force: bool) -> str:
     node = layer.origin.node
     assert isinstance(node, n.Amendment)
-    when = f", when {' '.join(node.when.span.text.split())}" if node.when else ""
+    when = f", {condition(layer)}" if node.when else ""
     where = f"{node.span.source.name}:{node.span.line}{'' if in_force else ', which this file does not use'}"
-    return "- " + _escaped(f"{_VERBS[layer.verb]} by {layer.origin.citation}{when} ({where})")
+    return "- " + _escaped(f"{PAST[layer.verb].capitalize()} by {layer.origin.citation}{when} ({where})")
 
 
 def _odds(program: Program, query: str) -> list[str]:

@@ -4,7 +4,6 @@ import re
 from contextlib import suppress
 
 from ocsl import types
-from ocsl.check import typed as t
 from ocsl.check.model import Local, Program
 from ocsl.check.program import check_line
 from ocsl.diagnostics import Error
@@ -89,15 +88,16 @@ class Scope:
     def _add(self, kind: str, name: str, type_: Type) -> None:
         self.names[name] = Local(kind, name, None, type_)
 
-    def _checked(self, line: str) -> tuple[t.Block, dict[str, Local]]:
+    def _probed(self, line: str) -> Type:
+        """The type that this line gives to `_`."""
         with suppress(Error):
-            return check_line(self._program, parse_line(Source("<completion>", line).whole()), self.names)[:2]
-        return (), {}
+            names = check_line(self._program, parse_line(Source("<completion>", line).whole()), self.names)[1]
+            if probe := names.get("_"):
+                return probe.type
+        return types.ANYTHING
 
     def _written_type(self, written: str) -> Type:
-        probe = self._checked(f'let _: {written} = missing ""')[1].get("_")
-        return probe.type if probe else types.ANYTHING
+        return self._probed(f'let _: {written} = missing ""')
 
     def type_of(self, expression: str) -> Type:
-        probe = self._checked(f"let _ = {expression}")[1].get("_")
-        return probe.type if probe else types.ANYTHING
+        return self._probed(f"let _ = {expression}")

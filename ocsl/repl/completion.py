@@ -13,7 +13,8 @@ from ocsl.check.names import CALLABLE, FUNCTIONS, clock_names
 from ocsl.diagnostics import Fault
 from ocsl.game import Game
 from ocsl.loading import SUFFIX, bundled_names
-from ocsl.repl.asking import answers_for, spelled
+from ocsl.render.spelling import spelled
+from ocsl.repl.asking import answers_for
 from ocsl.repl.commands import COMMANDS
 from ocsl.repl.overview import signature, summary
 from ocsl.repl.topics import TOPICS

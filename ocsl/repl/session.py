@@ -10,7 +10,8 @@ from ocsl.examples import run_example
 from ocsl.game import Game, Report
 from ocsl.render.terminal import Line, Styled
 from ocsl.repl import entries
-from ocsl.repl.asking import Asker, with_arguments
+from ocsl.repl.arguments import with_arguments
+from ocsl.repl.asking import Asker
 from ocsl.repl.commands import COMMANDS
 from ocsl.repl.console import Console, Typed
 from ocsl.repl.history import history_lines, state_named

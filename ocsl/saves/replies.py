@@ -28,7 +28,7 @@ class Stopped(Fault):
 
 @frozen
 class Question:
-    """`read` gives a list of the value that a reply stands for, or an empty one to pass; or it raises a fault."""
+    """`read` gives a tuple of the one value that a reply stands for, or an empty one to pass; or it raises a fault."""
 
     kind: str
     text: str
