@@ -78,10 +78,6 @@ def measured(units: tuple[tuple[str, Rational], ...], amount: Rational) -> Quant
     return Quantity(amount, units)
 
 
-def add_quantities(left: Quantity, right: Quantity) -> Quantity:
-    return Quantity(add(left.amount, right.amount), left.units)
-
-
 def days_between(later: date, earlier: date) -> int:
     return (later - earlier).days
 

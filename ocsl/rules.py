@@ -38,7 +38,7 @@ def checked(rules: Sequence[RulesName | Source], read: Reader = read_source, for
 
 class Ruleset:
     def __init__(self, program: Program) -> None:
-        if errors := [each for each in program.problems if each.severity == "error"]:
+        if errors := program.errors:
             raise Error(*errors)
         self.program = program
         self.lowering = Lowering(program)

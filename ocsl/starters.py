@@ -59,7 +59,7 @@ def starter(path: Path, on: str | None) -> bytes:
         program = Ruleset.load(on).program
         base = _BASE.format(use=_as_used(locate(on)[0], path)) + _amendment(program)
         # A member of a choice would clash as surely as a rule, so any word that the rules mention is avoided.
-        sources = [*(file.source for file in program.loaded.files), *program.table_files]
+        sources = program.sources
         taken = {word for source in sources for word in re.findall(r"\w+", source.text.lower())}
     names = chain(["weather", "my_weather"], (f"my_weather_{number}" for number in count(2)))
     words = " ".join(printable(path.stem).replace("_", " ").replace("-", " ").split())

@@ -5,10 +5,10 @@ from fractions import Fraction
 from ocsl.check import typed as t
 from ocsl.check.effects import reachable
 from ocsl.check.model import Definition, Local, Usage
+from ocsl.check.tables import table_of
 from ocsl.diagnostics import Error
 from ocsl.odds import Method, Odds
 from ocsl.reading.model import Row, Sheet
-from ocsl.reading.tables import body_of
 from ocsl.results import Distribution
 from ocsl.rules import Ruleset
 
@@ -18,7 +18,7 @@ _WORK_SHARE = 10
 
 def unmodified_roll(rules: Ruleset, table: Definition) -> Distribution | None:
     """None where the dice themselves depend on the position or on a parameter, or are too many to work out."""
-    first = body_of(table.layers[0])
+    first = table_of(table.layers[0])
     if not first.rolls:
         return None
     lets = {

@@ -204,6 +204,15 @@ class Program:
     def title(self) -> str:
         return self.loaded.roots[-1].title if self.loaded.roots else "OCSL"
 
+    @property
+    def errors(self) -> list[Diagnostic]:
+        return [each for each in self.problems if each.severity == "error"]
+
+    @property
+    def sources(self) -> list[Source]:
+        """Every file that the rules are read from."""
+        return [*(file.source for file in self.loaded.files), *self.table_files]
+
     def add_slot(self, slot: StateSlot) -> int:
         self.slots.append(slot)
         return len(self.slots) - 1

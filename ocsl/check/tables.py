@@ -153,6 +153,11 @@ def _rows(context: Context, shape: Shape, layer: Layer) -> tuple[t.Grid | None, 
     return None, None
 
 
+def table_of(layer: Layer) -> t.Table:
+    assert isinstance(layer.body, t.Table)
+    return layer.body
+
+
 def editions(table: Definition, before: int) -> list[int]:
     """The layers below `before` whose rows may be the ones in force: the last sure one, and any after it."""
     found: list[int] = []

@@ -58,7 +58,7 @@ def _written(aid: Aid, format_: str) -> str:
 
 
 def _refuse_rule_files(output: Path, program: Program) -> None:
-    sources = [*(file.source for file in program.loaded.files), *program.table_files]
+    sources = program.sources
     in_use = os.path.exists(output) and any(each.path and os.path.samefile(each.path, output) for each in sources)
     if in_use or any(path.suffix.lower() in _NEVER_WRITTEN for path in (output, real_path(output))):
         problem = "these rules are read from it" if in_use else "such a name is for rules or their data"

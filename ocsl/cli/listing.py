@@ -36,6 +36,8 @@ def _declared(rules: Ruleset) -> list[dict[str, str]]:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    if arguments.use and not arguments.rules:
+        arguments.usage_error("--use needs RULES to lie on")
     entries = _declared(Ruleset.load(arguments.rules, *arguments.use)) if arguments.rules else _bundled()
     if arguments.json:
         common.print_json({"declarations" if arguments.rules else "rulesets": entries})

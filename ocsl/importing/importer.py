@@ -137,6 +137,6 @@ def _load(text: str, origins: dict[int, Row]) -> list[Diagnostic]:
     if len(text.encode()) > limits.FILE_BYTES:
         raise Fault("this table is too large for one rule file")
     program = checked([Source("imported", text)])
-    if errors := [each for each in program.problems if each.severity == "error"]:
+    if errors := program.errors:
         raise Error(*map(moved, errors))
     return [moved(each) for each in warnings_for(program)]

@@ -1,6 +1,7 @@
 """A procedure for each rule, table, ask, action and trigger, with its amendments laid over it."""
 
 import operator
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable
 from functools import partial
 
@@ -19,7 +20,7 @@ ARMED, HOLDING, GIVEN, FIRED = "armed", "holding", "given", "fired"
 position in which its condition held, or by firing."""
 
 
-class Definitions:
+class Definitions(ABC):
     def __init__(self, program: Program) -> None:
         self.program = program
         self.names: dict[int, str] = {}
@@ -28,8 +29,9 @@ class Definitions:
         }
         self._made: dict[object, ir.Procedure] = {}
 
+    @abstractmethod
     def query(self, query: t.Query) -> tuple[ir.Block, int]:
-        raise NotImplementedError
+        """For `chance` and `mean`."""
 
     def made(
         self,

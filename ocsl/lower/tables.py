@@ -6,17 +6,12 @@ from functools import partial
 from ocsl import ir, operators
 from ocsl.check import typed as t
 from ocsl.check.model import Definition, Layer, fresh_slot
-from ocsl.check.tables import editions
+from ocsl.check.tables import editions, table_of
 from ocsl.lower import lookups
 from ocsl.lower.code import Procedures, op
 from ocsl.lower.modifiers import LayerLines, add_lines
 from ocsl.lower.statements import Statements
 from ocsl.tables.matching import Matcher, covers
-
-
-def _body(layer: Layer) -> t.Table:
-    assert isinstance(layer.body, t.Table)
-    return layer.body
 
 
 class TableLowering:
@@ -25,7 +20,7 @@ class TableLowering:
     def __init__(self, procedures: Procedures, table: Definition, count: int) -> None:
         self._procedures, self._table = procedures, table
         self._layers = table.layers[:count]
-        self._first = _body(table.layers[0])
+        self._first = table_of(table.layers[0])
         self._in_force = {layer: fresh_slot() for layer in self._layers if layer.when}
         self._natural, self._column, self._column_value = fresh_slot(), fresh_slot(), fresh_slot()
         self._keys = [fresh_slot() for _ in self._first.keys]
@@ -33,11 +28,11 @@ class TableLowering:
         # Columns are numbered through all the editions, so that one number says which column of which.
         self._offsets = [0]
         for layer in self._layers:
-            grid = _body(layer).grid
+            grid = table_of(layer).grid
             self._offsets.append(self._offsets[-1] + (len(grid.columns) if grid else 0))
 
     def _let_slots(self, layer: Layer) -> list[int]:
-        lets = [each.target for each in _body(layer).lets if isinstance(each, t.Assign)]
+        lets = [each.target for each in table_of(layer).lets if isinstance(each, t.Assign)]
         return [let.variable.slot for let in lets if isinstance(let, t.Read) and let.variable.slot is not None]
 
     def _flag(self, layer: Layer) -> ir.Expr | None:
@@ -51,15 +46,15 @@ class TableLowering:
                 code.offer_original(before)
                 code.set(self._in_force[layer], code.value(layer.when))
             code.emit(*[ir.Set(slot, ir.NONE) for slot in self._let_slots(layer)])
-            if _body(layer).lets:
+            if table_of(layer).lets:
                 with code.only_if(self._flag(layer)):
-                    code.block(_body(layer).lets)
+                    code.block(table_of(layer).lets)
         self._find_keys(code)
         code.set(self._column, ir.Const(0))
         code.set(self._column_value, ir.NONE)
         if self._first.columns:
             code.into(self._column_value, self._first.columns)
-            lines = [LayerLines(layer, _body(layer).shifts, self._flag(layer)) for layer in self._layers]
+            lines = [LayerLines(layer, table_of(layer).shifts, self._flag(layer)) for layer in self._layers]
             shift = add_lines(code, "shift", ir.Const(0), lines)
             self._find_column(code, editions(self._table, len(self._layers)), shift)
         self._cell_from(code, len(self._layers) - 1)
@@ -67,11 +62,11 @@ class TableLowering:
     def _find_keys(self, code: Statements) -> None:
         for slot, key in zip(self._keys, self._first.keys, strict=True):
             code.into(slot, key)
-        grids = [grid for layer in self._layers if (grid := _body(layer).grid)]
+        grids = [grid for layer in self._layers if (grid := table_of(layer).grid)]
         # The roll before modifiers is kept only if a key needs it, since it stops equal totals from merging.
         code.set(self._natural, ir.Load(self._keys[0]) if any(grid.row_matcher.naturals for grid in grids) else ir.NONE)
         if self._first.rolls:
-            lines = [LayerLines(layer, _body(layer).modifiers, self._flag(layer)) for layer in self._layers]
+            lines = [LayerLines(layer, table_of(layer).modifiers, self._flag(layer)) for layer in self._layers]
             code.set(self._keys[0], add_lines(code, "modifier", ir.Load(self._keys[0]), lines))
 
     def _lookup(self, noun: str, matcher: Matcher) -> lookups.Lookup:
@@ -81,7 +76,7 @@ class TableLowering:
     def _find_column(self, code: Statements, candidates: list[int], shift: ir.Expr) -> None:
         assert self._first.columns
         layer = self._layers[candidates[-1]]
-        grid, value = _body(layer).grid, ir.Load(self._column_value)
+        grid, value = table_of(layer).grid, ir.Load(self._column_value)
         with code.only_if(self._flag(layer)):
             if grid:
                 lookup = self._lookup("column", grid.column_matcher)
@@ -96,7 +91,7 @@ class TableLowering:
                 self._find_column(code, candidates[:-1], shift)
 
     def _with_rows(self, position: int) -> int:
-        while position and not _body(self._layers[position]).grid and not _body(self._layers[position]).missing:
+        while position and not table_of(self._layers[position]).grid and not table_of(self._layers[position]).missing:
             position -= 1
         return position
 
@@ -119,7 +114,7 @@ class TableLowering:
         """Gives the result from this layer's cells, or from those beneath it."""
         position = self._with_rows(position)
         layer = self._layers[position]
-        body = _body(layer)
+        body = table_of(layer)
         if position:
             code.offer_original(self._cells_procedure(position - 1))
         with code.only_if(self._flag(layer)):
@@ -171,7 +166,7 @@ class TableLowering:
             return op(operators.subtract, ir.Load(self._column), ir.Const(self._offsets[position]))
         covering = {}
         for edition in editions(self._table, position):
-            beneath = _body(self._layers[edition]).grid
+            beneath = table_of(self._layers[edition]).grid
             for column, key in enumerate(beneath.columns if beneath else ()):
                 for own, own_key in enumerate(grid.columns):
                     if covers(own_key, key):

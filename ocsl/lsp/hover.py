@@ -98,7 +98,7 @@ def _amendment(layer: Layer, in_force: bool) -> str:
 
 
 def _odds(program: Program, query: str) -> list[str]:
-    if any(each.severity == "error" for each in program.problems):
+    if program.errors:
         return ["The odds show once the mistakes in these rules are mended."]
     try:
         game = Game(Ruleset(program), 0)

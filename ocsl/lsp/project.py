@@ -185,5 +185,5 @@ def top_document(program: Program) -> Document:
 
 
 def documents_in(program: Program) -> list[Document]:
-    sources = [*(file.source for file in program.loaded.files), *program.table_files]
+    sources = program.sources
     return [document_of(source.whole()) for source in sources]

@@ -71,7 +71,7 @@ def _refuse_unusable(named: Named, name: str) -> None:
 
 
 def _errors(program: Program) -> Iterable[Diagnostic]:
-    return (each for each in program.problems if each.severity == "error")
+    return iter(program.errors)
 
 
 def _refuse_errors(program: Program) -> None:

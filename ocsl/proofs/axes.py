@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from ocsl.check import typed as t
 from ocsl.check.model import Definition, Layer
+from ocsl.check.tables import table_of
 from ocsl.proofs.explorer import Case, Explorer, Outcomes, plus
 from ocsl.proofs.vague import Vague
 from ocsl.values import Value
@@ -17,11 +18,6 @@ class Spot(NamedTuple):
     in_force: tuple[bool, ...]
     keys: tuple[Value, ...] = ()
     added: Value = 0
-
-
-def table_of(layer: Layer) -> t.Table:
-    assert isinstance(layer.body, t.Table)
-    return layer.body
 
 
 def row_spots(explorer: Explorer, table: Definition, case: Case) -> Outcomes:

@@ -11,9 +11,10 @@ from ocsl import types
 from ocsl.budget import Budget
 from ocsl.check import typed as t
 from ocsl.check.model import Definition
+from ocsl.check.tables import table_of
 from ocsl.diagnostics import Diagnostic, listing
 from ocsl.proofs import axes, wording
-from ocsl.proofs.axes import Spot, table_of
+from ocsl.proofs.axes import Spot
 from ocsl.proofs.explorer import Case, Explorer
 from ocsl.proofs.prover import Prover
 from ocsl.proofs.vague import Vague, ends

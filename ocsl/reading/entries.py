@@ -6,10 +6,11 @@ from attrs import evolve
 
 from ocsl.check import typed as t
 from ocsl.check.model import Definition, Layer, Origin, Program
+from ocsl.check.tables import table_of
 from ocsl.diagnostics import unknown
 from ocsl.reading.model import Entry, Part, Version, one_line, written
 from ocsl.reading.rosters import members_of, roster_sheet
-from ocsl.reading.tables import body_of, table_sheets
+from ocsl.reading.tables import table_sheets
 from ocsl.syntax import nodes as n
 
 
@@ -60,7 +61,7 @@ def _entry(program: Program, definition: Definition) -> Entry:
     entry = Entry(definition.kind, definition.name, _heading(definition.node), tuple(layers), definition)
     match definition.kind:
         case "table":
-            tables = [(layer, body_of(layer), _table_body(layer)) for layer in layers]
+            tables = [(layer, table_of(layer), _table_body(layer)) for layer in layers]
             return evolve(
                 entry,
                 lines=tuple(line for layer in layers for line in _table_lines(layer)),
@@ -110,7 +111,7 @@ def _table_body(layer: Layer) -> n.TableBody:
 
 
 def _table_lines(layer: Layer) -> list[Part]:
-    own, code = _table_body(layer), body_of(layer)
+    own, code = _table_body(layer), table_of(layer)
     lines = [
         Part(f"let {let.name.text}", (Version(one_line(let.span), layer, let, checked),))
         for let, checked in zip(own.lets, code.lets, strict=True)

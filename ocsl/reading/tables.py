@@ -5,7 +5,7 @@ from collections.abc import Callable
 from ocsl import types
 from ocsl.check import typed as t
 from ocsl.check.model import Definition, Layer, Program
-from ocsl.check.tables import editions, total_type
+from ocsl.check.tables import editions, table_of, total_type
 from ocsl.reading.model import Part, Sheet, Version, one_line
 from ocsl.reading.regions import Space, lowest_bit
 from ocsl.reading.rows import MergedRows, Versions, regions_of
@@ -18,11 +18,6 @@ _Reader = Callable[[Layer, t.Row], Versions]
 """Sets one layer's row out in the sheet's columns."""
 
 
-def body_of(layer: Layer) -> t.Table:
-    assert isinstance(layer.body, t.Table)
-    return layer.body
-
-
 def table_sheets(program: Program, table: Definition) -> tuple[Sheet, ...]:
     return tuple(_Edition(program, table, position).sheet() for position in editions(table, len(table.layers)))
 
@@ -32,9 +27,9 @@ class _Edition:
 
     def __init__(self, program: Program, table: Definition, position: int) -> None:
         self._program, self._table = program, table
-        self._base, self._first = table.layers[position], body_of(table.layers[0])
+        self._base, self._first = table.layers[position], table_of(table.layers[0])
         layers = [self._base, *(each for each in table.layers[position + 1 :] if each.verb == "amend")]
-        self._grids = {layer: grid for layer in layers if (grid := body_of(layer).grid)}
+        self._grids = {layer: grid for layer in layers if (grid := table_of(layer).grid)}
         self._key_count = len(self._first.keys)
 
     def sheet(self) -> Sheet:
@@ -53,12 +48,12 @@ class _Edition:
         return Sheet(self._base, self._key_headings(), headings, merged.finished(), missing, space, named, own)
 
     def _missing(self) -> Version | None:
-        code, written = body_of(self._base).missing, self._base.written
+        code, written = table_of(self._base).missing, self._base.written
         assert isinstance(written, n.TableBody)
         return Version("?", self._base, written.rows[0], code) if code else None
 
     def _key_types(self) -> list[Type]:
-        modifiers = [body_of(layer).modifiers for layer in self._table.layers]
+        modifiers = [table_of(layer).modifiers for layer in self._table.layers]
         if self._first.rolls and total_type(modifiers) is types.NUMBER:
             return [types.NUMBER]
         return [key.type for key in self._first.keys]

@@ -88,7 +88,7 @@ class Rulebook:
     def hashes(self) -> list[Json]:
         """Of each file's text as it was read, so that line endings and encodings make no difference."""
         program = self.base.program
-        sources = [*(file.source for file in program.loaded.files), *program.table_files]
+        sources = program.sources
         found = {source.path: source for source in sources}
         return [
             {"file": _short_name(each), "sha256": hashlib.sha256(composed(each.text).encode()).hexdigest()}
@@ -134,7 +134,7 @@ class Rulebook:
         for source in sources:
             _refuse_files(source)
         program = self.base.program
-        known = {each.path: each for each in (*(file.source for file in program.loaded.files), *program.table_files)}
+        known = {each.path: each for each in program.sources}
         by_place = {real_path(path): source for path, source in known.items() if path}
 
         def read(path: Path, shown: str) -> Source:
