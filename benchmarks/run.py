@@ -1,6 +1,6 @@
 """Times OCSL against icepool and prints the tables of docs/speed.md: `python dev.py python benchmarks/run.py`.
 
-Each figure is the best of several fresh processes, with the two sides taking turns. Both must give the same
+Each figure is the median of several fresh processes, with the two sides taking turns. Both must give the same
 fractions. The exit status is 1 if a target is missed.
 """
 
@@ -57,14 +57,14 @@ def whole_process(*command):
     return {"seconds": time.perf_counter() - start}
 
 
-def best(*sides, runs=15):
+def typical(*sides, runs=15):
     """Slow workloads get fewer runs."""
     results = [[side()] for side in sides]
     slowest = max(result[0]["seconds"] for result in results)
     for _ in range(runs - 1 if slowest < 0.5 else 2 if slowest < 3 else 0):
         for result, side in zip(results, sides, strict=True):
             result.append(side())
-    return [min(result, key=lambda run: run["seconds"]) for result in results]
+    return [sorted(result, key=lambda run: run["seconds"])[len(result) // 2] for result in results]
 
 
 def shown(seconds):
@@ -99,11 +99,11 @@ def against_icepool():
         row(name, *times, f"{ratio:.2f}" if allowance else "", f"{target}" + ("" if met[-1] else ", MISSED"), memory)
 
     for name, (file, query, _) in WORKLOADS.items():
-        theirs, ours = best(lambda n=name: once("peer", n), lambda f=file, q=query: once("odds", SAMPLES / f, q))
+        theirs, ours = typical(lambda n=name: once("peer", n), lambda f=file, q=query: once("odds", SAMPLES / f, q))
         assert theirs["answer"] == ours["answer"], f"the two sides disagree on {name}"
         report(name, theirs, ours, COMPILING, TARGETS.get(name, 1))
     program = shutil.which("ocsl", path=Path(sys.executable).parent)
-    theirs, ours = best(
+    theirs, ours = typical(
         lambda: whole_process(sys.executable, "-c", "import icepool"),
         lambda: whole_process(program, "odds", "eatg", "attrition(4, 3)"),
     )
@@ -119,7 +119,7 @@ def questions():
     label = f"`gbii/demo`: one formation's `place` at the end, the slowest of {len(runs)}"
     row(label, shown(slowest["seconds"]), f"{slowest['megabytes']:.0f} MB")
     for label, words in ALONE.items():
-        (run,) = best(lambda words=words: once(*words))
+        (run,) = typical(lambda words=words: once(*words))
         row(label, shown(run["seconds"]), f"{run['megabytes']:.0f} MB")
 
 
@@ -131,7 +131,7 @@ def loading():
         for count in (1, 10):
             path = Path(folder) / f"copies-{count}.ocsl"
             path.write_text(copies(largest, count), encoding="utf-8")
-            (run,) = best(lambda path=path: once("load", path))
+            (run,) = typical(lambda path=path: once("load", path))
             size = f"{path.stat().st_size / 1000:.0f} kB"
             row(f"{count} × `{largest}`", size, shown(run["seconds"]), f"{float(run['answer']['megabytes']):.1f} MB")
 

@@ -57,6 +57,7 @@ class Ruleset:
         """Lowers the turn and all that it runs now, rather than during the first question about a campaign."""
         with within_limits():
             effects(self.lowering.clock.turn)
+            effects(self.lowering.clock.whole_turn)
 
     @cached_property
     def initial_state(self) -> Store:

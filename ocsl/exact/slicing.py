@@ -23,7 +23,7 @@ class Slicer:
             if type(waiting[-1]) is ir.Set and waiting[-1].slot not in live:
                 waiting.pop()
                 continue
-            if rewrite_pool(waiting, live, on_leave):
+            if type(waiting[-1]) in (ir.For, ir.Set) and rewrite_pool(waiting, live, on_leave):
                 continue
             statement = waiting.pop()
             sliced = self._statement(statement, live, on_leave, more_follows)

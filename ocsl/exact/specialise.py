@@ -83,10 +83,11 @@ class Specialiser(Knowledge):
 
     def _set(self, statement: ir.Set, out: Out) -> bool:
         slot, written = statement.slot, statement.value
-        value = self._value(written)
-        if slot >= 0 and type(written) is ir.Op and (gain := gain_of(statement)):
+        value = written if type(written) is ir.Const else self._value(written)
+        if type(written) is ir.Op and slot >= 0 and (gain := gain_of(statement)):
             # Left as a sum, so that a counter is seen to be only added to, from its very first gain.
-            statement = ir.Set(slot, ir.Op(written.function, (ir.Load(slot), self._value(gain)), written.span))
+            if type(gain) is not ir.Const:
+                statement = ir.Set(slot, ir.Op(written.function, (ir.Load(slot), self._value(gain)), written.span))
         elif value is not written:
             statement = ir.Set(slot, value)
         self._learn(slot, value.value if type(value) is ir.Const else UNKNOWN)

@@ -90,7 +90,8 @@ class ClockLowering:
             # The end of a month that is still to run belongs to a turn that has already ended.
             with code.only_if(either(op(bool, turns), equals(clock.cursor, self._turn_end), ir.NO)):
                 code.call(self.turn, ir.NONE)
-        code.emit(ir.For(fresh_slot(), turns, (ir.Call(fresh_slot(), self.turn, (ir.NONE,), span),), span))
+        whole, rest = ((ir.Call(fresh_slot(), each, (ir.NONE,), span),) for each in (self.whole_turn, self.turn))
+        code.emit(ir.For(fresh_slot(), turns, (ir.when(equals(clock.cursor, self._over), whole, rest),), span))
 
     def _play_to(self, code: Statements) -> None:
         with code.nested() as body:
@@ -109,27 +110,33 @@ class ClockLowering:
     def _before(self, mark: int) -> ir.Expr:
         return op(operator.lt, ir.Load(self._clock.cursor), ir.Const(mark))
 
-    def _write_turn(self, code: Statements) -> None:
+    @property
+    def whole_turn(self) -> ir.Procedure:
+        """The turn after one that is over. Knowing where it starts and ends saves a campaign's odds much work."""
+        return self._definitions.made("whole turn", (self._goal,), partial(self._write_turn, whole=True))
+
+    def _write_turn(self, code: Statements, whole: bool = False) -> None:
         clock, calendar = self._clock, self._clock.calendar
         today = ir.Load(clock.today.slot) if clock.today else ir.NONE
-        with code.only_if(equals(clock.cursor, self._over)):
+
+        def step(name: str, due_before: int, mark: ir.Expr, if_: ir.Expr | None = None) -> None:
+            with code.only_if(None if whole else self._before(due_before)), code.only_if(if_):
+                self._step(code, name, mark, may_stop=not whole)
+
+        with code.only_if(None if whole else equals(clock.cursor, self._over)):
             following = op(operators.add, ir.Load(clock.turn.slot), ir.Const(1))
             self.start_turn(code, following, op(calendar.after, today) if calendar else today)
         if calendar:
-            with code.only_if(self._before(_MONTH_START)), code.only_if(op(calendar.opens_month, today)):
-                self._step(code, "month start", ir.Const(_MONTH_START))
-        with code.only_if(self._before(_TURN_START)):
-            self._step(code, "turn start", ir.Const(_TURN_START))
+            step("month start", _MONTH_START, ir.Const(_MONTH_START), op(calendar.opens_month, today))
+        step("turn start", _TURN_START, ir.Const(_TURN_START))
         self._phases(code, clock.sequence)
-        with code.only_if(self._before(self._turn_end)):
-            month_ends = op(calendar.closes_month, today) if calendar else ir.NO
-            self._step(code, "turn end", either(month_ends, ir.Const(self._turn_end), ir.Const(self._over)))
+        month_ends = op(calendar.closes_month, today) if calendar else ir.NO
+        step("turn end", self._turn_end, either(month_ends, ir.Const(self._turn_end), ir.Const(self._over)))
         if calendar:
-            with code.only_if(self._before(self._over)):
-                self._step(code, "month end", ir.Const(self._over))
+            step("month end", self._over, ir.Const(self._over), self._before(self._over) if whole else None)
         code.set(code.result, ir.NO)
 
-    def _step(self, code: Statements, name: str, mark: ir.Expr) -> None:
+    def _step(self, code: Statements, name: str, mark: ir.Expr, may_stop: bool = True) -> None:
         clock, settle = self._clock, self._conditions.settle
         code.set(clock.cursor, mark)
         code.set(clock.begun, ir.YES)
@@ -143,7 +150,8 @@ class ClockLowering:
         if settle:
             code.call(settle)
         code.emit(ir.Checkpoint(ends_step=True))
-        self._stop_if(code, op(partial(_is_goal, name), ir.Load(self._goal)))
+        if may_stop:
+            self._stop_if(code, op(partial(_is_goal, name), ir.Load(self._goal)))
 
     def _phases(self, code: Statements, phases: tuple[Phase | PhaseLoop, ...]) -> None:
         for phase in phases:
