@@ -61,7 +61,7 @@ def typical(*sides, runs=15):
     """Slow workloads get fewer runs."""
     results = [[side()] for side in sides]
     slowest = max(result[0]["seconds"] for result in results)
-    for _ in range(runs - 1 if slowest < 0.5 else 2 if slowest < 3 else 0):
+    for _ in range(runs - 1 if slowest < 1 else 2 if slowest < 3 else 0):
         for result, side in zip(results, sides, strict=True):
             result.append(side())
     return [sorted(result, key=lambda run: run["seconds"])[len(result) // 2] for result in results]
@@ -103,6 +103,7 @@ def against_icepool():
         assert theirs["answer"] == ours["answer"], f"the two sides disagree on {name}"
         report(name, theirs, ours, COMPILING, TARGETS.get(name, 1))
     program = shutil.which("ocsl", path=Path(sys.executable).parent)
+    whole_process(program, "odds", "eatg", "d6")  # Fills the cache.
     theirs, ours = typical(
         lambda: whole_process(sys.executable, "-c", "import icepool"),
         lambda: whole_process(program, "odds", "eatg", "attrition(4, 3)"),
