@@ -8,15 +8,14 @@ from typing import Any
 from attrs import evolve, frozen
 
 from ocsl import game, results
-from ocsl.diagnostics import Fault
+from ocsl.diagnostics import Error, Fault
 from ocsl.loading import RulesName
 from ocsl.render.data import trace_data
 from ocsl.render.explanation import explain
 from ocsl.results import to_python
 from ocsl.rules import Ruleset
-from ocsl.saves.lines import is_block, parse_statements
-from ocsl.source import Source
-from ocsl.syntax import nodes as n
+from ocsl.saves.lines import is_block, parse_statements, relocated
+from ocsl.source import Source, Span
 from ocsl.syntax.lexer import Line, read_lines
 
 
@@ -81,10 +80,15 @@ class Game:
     def run(self, lines: str) -> list[str]:
         """Runs statements, and gives what the rules said. Stops at the first error."""
         said: list[str] = []
-        for statement in _statements(Source("<line>", textwrap.dedent(lines))):
-            report = self._game.execute(statement)
-            if report.error:
-                raise report.error
+        for span in _statements(Source("<line>", textwrap.dedent(lines))):
+            typed = Source(span.source.name, span.text)
+            try:
+                report = self._game.execute(parse_statements(typed.whole()))
+                if report.error:
+                    raise report.error
+            except Error as error:
+                in_place = Source(typed.name, span.source.text[: span.end])
+                raise Error(*[relocated(each, typed, in_place) for each in error.diagnostics]) from None
             said += [event.label for event in report.events if event.kind == "say"]
         return said
 
@@ -117,7 +121,7 @@ class Game:
         return evolve(self._game.method, exact=exact, samples=samples)
 
 
-def _statements(source: Source) -> Iterator[n.Block]:
+def _statements(source: Source) -> Iterator[Span]:
     """Each line, or each block with its indented lines."""
     chunks: list[list[Line]] = []
     for line in read_lines(source.whole(), rows=False):
@@ -128,8 +132,7 @@ def _statements(source: Source) -> Iterator[n.Block]:
         else:
             chunks.append([line])
     for chunk in chunks:
-        span = chunk[0].tokens[0].span.through(chunk[-1].tokens[-1].span)
-        yield parse_statements(Source(source.name, span.text).whole() if is_block(chunk[0]) else span)
+        yield chunk[0].tokens[0].span.through(chunk[-1].tokens[-1].span)
 
 
 def _single(found: results.Distribution | results.Grid, query: str) -> results.Distribution:

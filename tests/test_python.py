@@ -102,3 +102,10 @@ def test_a_grid_name_that_the_query_does_not_use_is_set_for_the_rules(write):
     rules = "calendar months from Jan 1941\nask egypt: bool = no\nrule coup = egypt and today >= Feb 1941\n"
     grid = ocsl.load(write(rules)).new_game().grid("coup for egypt in [no, yes], today in [Jan 1941, Feb 1941]")
     assert [list(odds) for odds in grid.values()] == [[False], [False], [False], [True]]
+
+
+@pytest.mark.parametrize(("last", "place"), [("for n in 1 to 2\n  say nope", (4, 7)), ("say nope", (3, 5))])
+def test_an_error_in_run_has_its_own_line_and_column(game, last, place):
+    with pytest.raises(ocsl.Error) as caught:
+        game.run(f"say 1\nsay 2\n{last}")
+    assert (caught.value.diagnostics[0].line, caught.value.diagnostics[0].column) == place
